@@ -1,10 +1,33 @@
 #include "cli/options.hpp"
 
+#include <fmt/format.h>
+
 #include <filesystem>
 
+#include "report/allowances.hpp"
 #include "report/outputs.hpp"
 
 namespace heddle::cli {
+namespace {
+
+void addAllowOption(CLI::App& command, Settings& settings) {
+  std::string names;
+  for (const AllowanceRow& row : kAllowances)
+    names += fmt::format("{}{}", names.empty() ? "" : ", ", row.name);
+  const auto allow = [&settings, names](const std::string& name) {
+    const auto* row = std::ranges::find(kAllowances, name, &AllowanceRow::name);
+    if (row == kAllowances.end())
+      throw UsageError(fmt::format("--allow needs one of {}, not `{}`", names, name));
+    settings.allowed |= bitOf(row->allowance);
+  };
+  command.add_option("--allow", "Declare a kind of failure intended: " + names)
+      ->type_name("KIND,…")
+      ->delimiter(',')
+      ->take_all()
+      ->each(allow);
+}
+
+}  // namespace
 
 void addSearchOptions(CLI::App& command, Settings& settings) {
   const auto parseModel = [&](const std::string& name) {
@@ -18,6 +41,7 @@ void addSearchOptions(CLI::App& command, Settings& settings) {
   command.add_flag("--leaks", settings.leaks, "Report heap blocks that are never freed");
   command.add_flag("--spurious-wakeups", settings.spuriousWakeups,
                    "Also let waits end when nobody wakes them");
+  addAllowOption(command, settings);
   command.add_flag("--volatile-is-atomic", settings.volatileIsAtomic,
                    "Explore volatile accesses as relaxed atomics");
   command

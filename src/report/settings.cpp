@@ -24,6 +24,7 @@ void forEachSetting(SettingsType& settings, const Visitor& visit) {
   visit("leaks", settings.leaks);
   visit("spurious-wakeups", settings.spuriousWakeups);
   visit("volatile-is-atomic", settings.volatileIsAtomic);
+  visit("allow", settings.allowed);
   visit("allow-incomplete", settings.allowIncomplete);
   visit("print-executions", settings.printExecutions);
   visit("races", settings.racesFile);

@@ -20,6 +20,7 @@ struct Settings {
   bool spuriousWakeups = false;
   bool volatileIsAtomic = false;
   bool reuseAddresses = false;
+  std::uint32_t allowed = 0;  // the bit of each Allowance that was given
   bool allowIncomplete = false;
   bool printExecutions = false;
   std::string racesFile;  // declares races deliberate

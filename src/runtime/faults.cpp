@@ -59,6 +59,12 @@ void noteAssumptionAt(const char* text, Address site) {
 
 void addAssumption(Assumption assumption) { allAssumptions.push_back(std::move(assumption)); }
 
+bool isAllowed(Allowance allowance) {
+  if ((machine.settings.allowed & bitOf(allowance)) == 0) return false;
+  noteAssumption(kAllowances[static_cast<std::size_t>(allowance)].assumption);
+  return true;
+}
+
 RunOutcome& runOutcome() { return outcome; }
 const std::vector<Assumption>& assumptions() { return allAssumptions; }
 

@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "report/allowances.hpp"
 #include "runtime/evidence.hpp"
 
 namespace heddle::runtime {
@@ -30,6 +31,10 @@ void noteAssumption(const char* text);
 void noteAssumptionAt(const char* text, Address site);
 
 void addAssumption(Assumption assumption);
+
+// Whether the user has declared this kind of failure intended. Ask only when the program has just
+// committed it, since a yes is listed as an assumption.
+[[nodiscard]] bool isAllowed(Allowance allowance);
 
 // What the run that just ended left for the checker.
 struct RunOutcome {
