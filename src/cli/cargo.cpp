@@ -82,7 +82,6 @@ int runCargo(CargoArguments& arguments, const std::vector<std::string>& trailing
   }
   const std::string& races = settings.racesFile;
   if (!races.empty()) static_cast<void>(report::readDeclarations(races));  // before a long build
-  settings.failOnExitStatus = !arguments.build.isRun;
   settings.reuseCheckpoint = arguments.build.useCache;
 
   const auto start = std::chrono::steady_clock::now();

@@ -34,7 +34,6 @@ void forEachSetting(SettingsType& settings, const Visitor& visit) {
   visit("sarif", settings.sarifFile);
   visit("subject", settings.subject);
   visit("keeps-picture", settings.keepsPicture);
-  visit("fail-on-exit-status", settings.failOnExitStatus);
   visit("program-folder", settings.programFolder);
   visit("build-seconds", settings.buildSeconds);
   visit("receipt", settings.receiptFile);

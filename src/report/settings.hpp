@@ -30,7 +30,6 @@ struct Settings {
   std::string sarifFile;
   std::string subject;            // what those three call the thing that is checked
   bool keepsPicture = false;      // in resultFile, for the page of a suite
-  bool failOnExitStatus = false;  // as a test does
   // What the program is told its working folder is. Reports' paths start from the real one.
   std::string programFolder;
   double buildSeconds = 0;

@@ -144,11 +144,14 @@ bool launch(char** argv) try {
 }
 
 void noteExitStatus(int status) {
-  if (!state().isProject && !machine.settings.failOnExitStatus) {
-    return noteAssumption("an exit status other than 0 is no failure");
-  }
+  constexpr int kStatusBits = 0xff;  // the parent learns no others
+  if ((status & kStatusBits) == 0) return;
+  // A build that only asks for the status must get it, whatever is allowed.
+  if (!state().isQuery && isAllowed(Allowance::ExitStatus)) return;
   state().status = status;
-  fail(Verdict::Assertion, fmt::format("the program exits with status {}", status));
+  fail(Verdict::Assertion,
+       fmt::format("the program exits with status {} (if that is intended, --allow exit-status)",
+                   status));
 }
 
 void concludeLaunch(const report::Result& result) {
