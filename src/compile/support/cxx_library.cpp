@@ -7,6 +7,7 @@
 // of the library use of the member that it replaces.
 #include "exception_pointer.hpp"
 #include "list.hpp"
+#include "random_device.hpp"
 #include "streams.hpp"
 #include "thread_state.hpp"
 #include "tree.hpp"
