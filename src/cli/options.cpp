@@ -20,7 +20,8 @@ void addAllowOption(CLI::App& command, Settings& settings) {
       throw UsageError(fmt::format("--allow needs one of {}, not `{}`", names, name));
     settings.allowed |= bitOf(row->allowance);
   };
-  command.add_option("--allow", "Declare a kind of failure intended: " + names)
+  command.add_option("--allow")
+      ->description("Declare a kind of failure intended: " + names)
       ->type_name("KIND,…")
       ->delimiter(',')
       ->take_all()
