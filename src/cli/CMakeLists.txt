@@ -49,6 +49,7 @@ add_custom_command(TARGET heddle POST_BUILD
   COMMAND ${CMAKE_COMMAND} -E create_symlink ${HEDDLE_LLVM_TOOLS}/llvm-ranlib
     $<TARGET_FILE_DIR:heddle>/heddle-llvm-ranlib
   COMMAND heddle c++ -c ${support}/cxx_library.cpp -o ${support}/cxx_library.o
+  COMMAND heddle c++ -c ${support}/new_delete.cpp -o ${support}/new_delete.o
   COMMAND heddle manuals ${PROJECT_BINARY_DIR}/share
   VERBATIM)
 

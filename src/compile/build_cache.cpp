@@ -35,7 +35,7 @@ std::string identityOf(const std::vector<std::string>& flags) {
 void addHeddleItself(Inputs& inputs) {
   inputs.add(ownPath());
   inputs.add(findRuntimeLibrary());
-  for (const char* name : {"cxx_library.o", "exports.map", "foreign_code.ld"}) {
+  for (const char* name : {"cxx_library.o", "new_delete.o", "exports.map", "foreign_code.ld"}) {
     inputs.add(supportFolder() / name);
   }
   // A package manager replaces a file by renaming, which shows in its folder.

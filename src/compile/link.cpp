@@ -68,6 +68,8 @@ Command linkCommand(const LinkRequest& request) {
   command.insert(command.end(), request.flags.begin(), request.flags.end());
   add({"-L" + gcc.string(), "-L" + libc.string(), "-L/usr/local/lib", "-L/usr/lib", "-Bdynamic"});
   if (request.needsCxxLibrary) {
+    // Like an archive's member, it gives way to the operators in the program's own libraries.
+    add({"--start-lib", support / "new_delete.o", "--end-lib"});
     // The one function that support/ replaces without the rest of its archive member.
     add({"-l:libstdc++.a", "--wrap=_ZNSt13__future_base13_State_baseV211_Make_ready6_M_setEv"});
   }

@@ -50,11 +50,11 @@ void bringToLife(Address begin, std::uint64_t size, Contents contents) {
 }
 
 Address place(Area& area, std::uint64_t size, std::uint64_t alignment, Contents contents,
-              const abi::Variable* variable, Region::Storage storage) {
+              const abi::Variable* variable, Region::Storage storage, Origin origin = {}) {
   const Address begin = roundUp(area.top, std::max(alignment, kGranule));
   area.top = begin + size + redZoneAfter(size);
   area.highest = std::max(area.highest, area.top);
-  area.blocks.push({begin, size, variable, machine.step, storage});
+  area.blocks.push({begin, size, variable, machine.step, storage, origin});
   // A reset clears all the cells above the snapshot's, so it needs no log of them.
   bringToLife(begin, size, contents);
   return begin;
@@ -76,20 +76,6 @@ const Area* areaOf(Address address) {
   const Thread* owner = isChecked(address) ? ownerOfSlot(slotOf(address)) : nullptr;
   if (owner == nullptr) return nullptr;
   return address - owner->handle() < kHalfArena ? &owner->heap : &owner->locals;
-}
-
-const Block& liveHeapBlock(const void* pointer) {
-  const Address address = addressOf(pointer);
-  const Block* block = blockNear(address);
-  const bool isHeap =
-      block != nullptr && block->begin == address && block->storage == Region::Storage::Heap;
-  if (isHeap && !isDead(*block)) return *block;
-  Fault fault{.verdict = isHeap ? Verdict::DoubleFree : Verdict::InvalidFree, .point = here()};
-  fault.point.address = address;
-  fault.point.size = isHeap ? block->size : 0;
-  fault.point.writes = fault.point.frees = true;
-  if (isHeap) fault.other = findFree(address);
-  fail(std::move(fault));
 }
 
 const Block& liveLocal(const void* pointer) {
@@ -130,7 +116,7 @@ void setUpArena(Thread& thread) {
 }
 
 void* allocate(std::uint64_t size, std::uint64_t alignment, Contents contents,
-               Region::Storage storage) {
+               Region::Storage storage, Origin origin) {
   constexpr std::uint64_t kImpossible = std::uint64_t{1} << 47;
   if (size >= kImpossible || alignment >= kImpossible) return nullptr;
   Area& heap = machine.self->heap;
@@ -140,7 +126,7 @@ void* allocate(std::uint64_t size, std::uint64_t alignment, Contents contents,
          fmt::format("a thread allocates more than {} MiB in one execution", kHeapLimit >> 20));
   }
   if (end >> 20 != heap.top >> 20) checkAllHeaps(size);  // once a mebibyte is often enough
-  const Address begin = place(heap, size, alignment, contents, nullptr, storage);
+  const Address begin = place(heap, size, alignment, contents, nullptr, storage, origin);
   // Allocating counts as writing: another thread may use the block only if that happens before.
   for (std::uint64_t offset = 0; machine.concurrent && offset < size; offset += kGranule) {
     shadow.add(cellOf(begin + offset), {0, machine.step, machine.id, 0xff, Record::What::Write});
@@ -150,6 +136,20 @@ void* allocate(std::uint64_t size, std::uint64_t alignment, Contents contents,
     if (machine.tracing || !machine.concurrent) traceBlock(TraceStep::What::Allocate, begin, size);
   }
   return pointerTo(begin);
+}
+
+const Block& liveHeapBlock(const void* pointer) {
+  const Address address = addressOf(pointer);
+  const Block* block = blockNear(address);
+  const bool isHeap =
+      block != nullptr && block->begin == address && block->storage == Region::Storage::Heap;
+  if (isHeap && !isDead(*block)) return *block;
+  Fault fault{.verdict = isHeap ? Verdict::DoubleFree : Verdict::InvalidFree, .point = here()};
+  fault.point.address = address;
+  fault.point.size = isHeap ? block->size : 0;
+  fault.point.writes = fault.point.frees = true;
+  if (isHeap) fault.other = findFree(address);
+  fail(std::move(fault));
 }
 
 void release(void* pointer) {

@@ -12,9 +12,10 @@ enum class Contents : std::uint8_t { Uninitialised, Zero };
 // From the running thread's arena. Returns null for a size that no machine could provide; one
 // that is merely beyond Heddle's limit ends the run as incomplete.
 [[nodiscard]] void* allocate(std::uint64_t size, std::uint64_t alignment, Contents contents,
-                             Region::Storage storage = Region::Storage::Heap);
-// Both report anything but the start of a live heap block.
+                             Region::Storage storage = Region::Storage::Heap, Origin origin = {});
+// These report anything but the start of a live heap block.
 void release(void* pointer);
+[[nodiscard]] const Block& liveHeapBlock(const void* pointer);
 [[nodiscard]] std::uint64_t sizeOfBlock(const void* pointer);
 // Ends the life of a block of any storage.
 void retire(Address begin, std::uint64_t size);

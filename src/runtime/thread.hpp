@@ -1,6 +1,7 @@
 // One thread of the checked program.
 #pragma once
 
+#include <bit>
 #include <vector>
 
 #include "graph/stack.hpp"
@@ -9,12 +10,29 @@
 
 namespace heddle::runtime {
 
+enum class Allocator : std::uint8_t { Malloc, New, NewArray, Mapping, Rust };
+
+// How a heap block was asked for, as far as its release must match.
+struct Origin {
+  Allocator allocator = Allocator::Malloc;
+  std::uint8_t alignmentWidth = 0;  // in bits; 0 if the release is not told the alignment
+
+  static Origin of(Allocator allocator, std::uint64_t alignment = 0) {
+    return {allocator, static_cast<std::uint8_t>(std::bit_width(alignment))};
+  }
+  [[nodiscard]] std::uint64_t alignment() const {
+    return alignmentWidth == 0 ? 0 : std::uint64_t{1} << (alignmentWidth - 1);
+  }
+  friend bool operator==(Origin, Origin) = default;
+};
+
 struct Block {
   Address begin;
   std::uint64_t size;
   const abi::Variable* variable;
   Step step;  // its owner's, when it was made
   Region::Storage storage;
+  Origin origin;
 };
 
 // Hands out addresses in rising order, so `blocks` is sorted.

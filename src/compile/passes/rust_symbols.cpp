@@ -23,11 +23,25 @@ constexpr Replacement kReplacements[] = {
     {"3std9panicking", "default_hook", "__heddle_rust_panic_hook"},
 };
 
-void forward(Function& function, Function& replacement) {
+void forward(Function& function, FunctionCallee replacement) {
   Builder builder(&emptyBody(function));
   const SmallVector<llvm::Value*, 2> arguments(make_pointer_range(function.args()));
-  builder.CreateCall(&replacement, arguments);
-  builder.CreateRetVoid();
+  CallInst* result = builder.CreateCall(replacement, arguments);
+  builder.CreateRet(result->getType()->isVoidTy() ? nullptr : result);
+}
+
+// The library calls these unless the program has a #[global_allocator]. Newer compilers mangle the
+// names.
+void replaceDefaultAllocator(Module& module) {
+  for (Function& function : module) {
+    const auto [scope, act] = function.getName().split("__rdl_");
+    if (function.isDeclaration() || !(scope.empty() || scope.contains("___rustc")) ||
+        !is_contained({"alloc", "alloc_zeroed", "dealloc", "realloc"}, act)) {
+      continue;
+    }
+    forward(function,
+            module.getOrInsertFunction(("__heddle_rust_" + act).str(), function.getFunctionType()));
+  }
 }
 
 }  // namespace
@@ -53,13 +67,14 @@ BasicBlock& emptyBody(Function& function) {
 }
 
 void replaceRustFunctions(Module& module) {
+  replaceDefaultAllocator(module);
   for (const auto& [path, name, symbol] : kReplacements) {
     Function* replacement = module.getFunction(symbol);
     if (replacement == nullptr) continue;
     for (Function& function : module) {
       if (!function.isDeclaration() && isRustFunction(function, path, name) &&
           function.getFunctionType() == replacement->getFunctionType()) {
-        forward(function, *replacement);
+        forward(function, replacement);
       }
     }
   }

@@ -13,7 +13,8 @@ namespace heddle::compile {
 // Deletes the function's code, and returns its new entry block.
 llvm::BasicBlock& emptyBody(llvm::Function& function);
 
-// Sends printing and the default panic hook to support/rust_library.rs, if the module holds that.
+// Sends printing and the default panic hook to support/rust_library.rs, if the module holds that,
+// and the default allocator to the runtime.
 void replaceRustFunctions(llvm::Module& module);
 
 // The library is optimised, so it reports no uninitialised value. Printing one is a use all the

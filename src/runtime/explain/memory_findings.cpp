@@ -118,6 +118,7 @@ Wording wordingOf(Scene& scene, const Fault& fault) {
     case Verdict::DoubleFree:
       return {subject + " is freed twice", thread + " frees it again", line, "freed"};
     case Verdict::InvalidFree:
+      if (!fault.message.empty()) return {fault.message, thread + " frees it", line, "mismatched"};
       return {fmt::format("{} is freed, but is not {}", subject,
                           region && !isVariable(region) ? "where the block starts" : "on the heap"),
               thread + " frees it", line, "not a heap block"};
@@ -221,6 +222,11 @@ void explainBadAccess(Scene& scene, const Fault& fault, report::Finding& finding
         "A local ends with its block or function, but a pointer to it was kept.");
   }
   cause.explainOutcome(scene, narration, finding);
+  if (fault.verdict == Verdict::InvalidFree && !fault.message.empty()) {
+    finding.help =
+        "release the block in the way that it was allocated, or declare the mismatch intended with "
+        "--allow mismatched-free";
+  }
   finding.story = narration.finish();
 }
 

@@ -3,6 +3,7 @@
 #include <sys/mman.h>
 
 #include <chrono>
+#include <cstdlib>
 #include <cstring>
 #include <thread>
 #include <utility>
@@ -99,6 +100,11 @@ void* newLocal(Word size, Word alignment) {
 }
 void leaveFrame(Word depth) { __heddle_state.localDepth = depth; }
 
+void* newBlock(Word size, Word alignment) {
+  return alignment != 0 ? std::aligned_alloc(alignment, size) : std::malloc(size);
+}
+void deleteBlock(void* block) { std::free(block); }
+
 bool enterOnce(const int* isDone) { return *isDone == 0; }
 bool leaveOnce(int* isDone, bool succeeded) {
   *isDone = succeeded ? 1 : 0;
@@ -133,6 +139,7 @@ const void* formOfHook(std::string_view name) {
       {"argument_is_unused", nothing}, {"result_is_unused", nothing},
       {"new_local", newLocal}, {"leave_frame", leaveFrame},
       {"begin_scope", nothing}, {"end_scope", nothing},
+      {"new", newBlock}, {"delete", deleteBlock},
       {"enter_once", enterOnce}, {"leave_once", leaveOnce}, {"notify", nothing},
       {"pass_time", passTime}, {"assume", assume}, {"reach", nothing},
       {"google_test_run", nothing}, {"google_test_result", nothing},

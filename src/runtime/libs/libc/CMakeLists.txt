@@ -1,4 +1,5 @@
 target_sources(heddle_runtime PRIVATE
+  allocators.cpp
   bytes.cpp
   calendar.cpp
   descriptors.cpp

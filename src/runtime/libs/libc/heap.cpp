@@ -17,12 +17,8 @@ namespace {
 constexpr std::size_t kMallocAlignment = alignof(std::max_align_t);
 
 void* allocateOrSetErrno(std::size_t size, std::size_t alignment = kMallocAlignment,
-                         Contents contents = Contents::Uninitialised) {
-  if (void* freed = reuseBlock(size, std::max(alignment, kMallocAlignment))) {
-    if (contents == Contents::Zero) fillBytes(freed, 0, size);
-    return freed;
-  }
-  void* block = allocate(size, std::max(alignment, kMallocAlignment), contents);
+                         Contents contents = Contents::Uninitialised, Origin origin = {}) {
+  void* block = allocateBlock(size, alignment, contents, origin);
   return block != nullptr ? block : nullWithErrno(ENOMEM);
 }
 
@@ -37,6 +33,31 @@ Char* duplicate(const Char* text, std::size_t limit) {
 
 }  // namespace
 
+void* allocateBlock(std::size_t size, std::size_t alignment, Contents contents, Origin origin) {
+  alignment = std::max(alignment, kMallocAlignment);
+  if (void* freed = reuseBlock(size, alignment)) {
+    if (contents == Contents::Zero) fillBytes(freed, 0, size);
+    return freed;
+  }
+  return allocate(size, alignment, contents, Region::Storage::Heap, origin);
+}
+
+void* moveBlock(void* block, std::size_t size, const Release& release) {
+  checkRelease(block, release);
+  const std::size_t kept = std::min<std::size_t>(sizeOfBlock(block), size);
+  void* moved =
+      allocateBlock(size, release.origin.alignment(), Contents::Uninitialised, release.origin);
+  if (moved == nullptr) return nullptr;
+  if (kept != 0) copyBytes(moved, block, kept);
+  releaseBlock(block, release);
+  return moved;
+}
+
+void releaseBlock(void* block, const Release& release) {
+  checkRelease(block, release);
+  if (!keepForReuse(block)) runtime::release(block);
+}
+
 char* copyToHeap(std::string_view text) {
   auto* copy = static_cast<char*>(allocateOrSetErrno(text.size() + 1));
   storeText(copy, text);
@@ -50,21 +71,18 @@ HEDDLE_MODEL(void*, calloc)(size_t count, size_t size) {
 }
 
 HEDDLE_MODEL(void, free)(void* block) {
-  if (block != nullptr && !keepForReuse(block)) release(block);
+  if (block != nullptr) releaseBlock(block, {.name = "`free`"});
 }
 
-// The block always moves, so that a stale pointer to it is always caught.
 HEDDLE_MODEL(void*, realloc)(void* block, size_t size) {
   if (block == nullptr) return allocateOrSetErrno(size);
-  const std::size_t kept = std::min<std::size_t>(sizeOfBlock(block), size);
-  void* moved = nullptr;
-  if (size != 0) {
-    moved = allocateOrSetErrno(size);
-    if (moved == nullptr) return nullptr;
-    if (kept != 0) copyBytes(moved, block, kept);
+  const Release release{.name = "`realloc`"};
+  if (size == 0) {
+    releaseBlock(block, release);
+    return nullptr;
   }
-  model_free(block);
-  return moved;
+  void* moved = moveBlock(block, size, release);
+  return moved != nullptr ? moved : nullWithErrno(ENOMEM);
 }
 
 HEDDLE_MODEL(void*, reallocarray)(void* block, size_t count, size_t size) {
@@ -82,9 +100,7 @@ HEDDLE_MODEL(void*, valloc)(size_t size) { return allocateOrSetErrno(size, kPage
 
 HEDDLE_MODEL(int, posix_memalign)(void** result, size_t alignment, size_t size) {
   if (!std::has_single_bit(alignment) || alignment < sizeof(void*)) return EINVAL;
-  alignment = std::max(alignment, kMallocAlignment);
-  void* block = reuseBlock(size, alignment);
-  if (block == nullptr) block = allocate(size, alignment, Contents::Uninitialised);
+  void* block = allocateBlock(size, alignment, Contents::Uninitialised);
   if (block == nullptr) return ENOMEM;
   store(result, block);
   return 0;
@@ -113,7 +129,8 @@ HEDDLE_MODEL(void*, mmap)
     failWithErrno(size == 0 ? EINVAL : ENOMEM);
     return MAP_FAILED;
   }
-  void* block = allocateOrSetErrno(roundUp(size, kPageSize), kPageSize, Contents::Zero);
+  void* block = allocateOrSetErrno(roundUp(size, kPageSize), kPageSize, Contents::Zero,
+                                   Origin::of(Allocator::Mapping));
   return block != nullptr ? block : MAP_FAILED;
 }
 HEDDLE_ALIAS(mmap64, mmap);
@@ -125,6 +142,7 @@ HEDDLE_MODEL(int, munmap)(void* begin, size_t size) {
       block->size != roundUp(size, kPageSize)) {
     unsupported("a call to `munmap` on anything but one whole mapping");
   }
+  checkRelease(begin, {.name = "`munmap`", .origin = Origin::of(Allocator::Mapping)});
   release(begin);
   return 0;
 }
