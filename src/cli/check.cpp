@@ -11,7 +11,6 @@
 #include "cli/commands.hpp"
 #include "cli/options.hpp"
 #include "cli/program_check.hpp"
-#include "cli/recipe.hpp"
 #include "litmus/check.hpp"
 #include "report/declarations.hpp"
 #include "report/print.hpp"
@@ -127,7 +126,6 @@ int runCheck(const CheckArguments& arguments, const std::vector<std::string>& tr
     if (!settings.checkpointFile.empty()) {
       workers::requireReplaceable(settings.checkpointFile);
       request.keepVariables = true;
-      settings.recipe = recipeFor(request);
     }
     return checkProgram(request, settings);
   }

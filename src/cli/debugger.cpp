@@ -13,6 +13,7 @@
 #include "compile/build.hpp"
 #include "compile/process.hpp"
 #include "report/library_files.hpp"
+#include "report/settings.hpp"
 
 namespace heddle::cli {
 namespace {
@@ -70,15 +71,13 @@ fs::path findDebugger() {
                      : fmt::format("HEDDLE_GDB is `{}`, which is not a program", chosen));
 }
 
-int runDebugger(const std::vector<std::string>& program, Settings settings,
+int runDebugger(const std::vector<std::string>& program, const std::string& settings,
                 const std::vector<std::string>& options, const fs::path& scratch) {
   const fs::path script = scratch / "replay.gdb";
   std::ofstream(script) << fmt::format(
       kCommands, fmt::arg("roots", fmt::join(report::kLibraryRoots, R"(", ")")),
       fmt::arg("folders", fmt::join(report::kLibraryFolders, R"(", ")")));
-  settings.debug = true;
-  settings.receiptFile.clear();
-  setenv(kSettingsVariable, encodeSettings(settings).c_str(), 1);
+  setenv(kSettingsVariable, settings.c_str(), 1);
 
   std::vector<std::string> command{findDebugger(), "-quiet", "-x", script};
   command.insert(command.end(), options.begin(), options.end());

@@ -8,6 +8,7 @@
 #include "report/input_file.hpp"
 #include "report/json_reader.hpp"
 #include "report/print.hpp"
+#include "workers/teamwork.hpp"
 
 namespace heddle::cli {
 namespace {
@@ -51,6 +52,12 @@ Parts readParts(const std::vector<std::string>& files) {
     const report::Shard shard = *result.shard;
     if (!parts.empty()) {
       const Part& other = parts.begin()->second;
+      if (!workers::areOfOneBuild(*other.result.shard, shard)) {
+        throw UsageError(fmt::format(
+            "`{}` and `{}` are of different builds of Heddle, whose shares of a search do not add "
+            "up; check every shard with one build",
+            other.file, file));
+      }
       if (other.result.shard->search != shard.search || other.result.shard->count != shard.count) {
         throw UsageError(fmt::format(
             "`{}` and `{}` are of different programs, settings, shard counts or builds of Heddle",

@@ -10,7 +10,9 @@
 #include <cstring>
 #include <fstream>
 
+#include "cli/recipe.hpp"
 #include "cli/supervisor.hpp"
+#include "compile/included.hpp"
 #include "report/print.hpp"
 #include "suite/child.hpp"
 
@@ -19,13 +21,22 @@ namespace {
 
 constexpr const char* kBuildingMark = "building";  // a file in the scratch folder
 
+std::filesystem::path buildAndNoteRecipe(const compile::BuildRequest& request, Settings& settings) {
+  if (settings.checkpointFile.empty() && settings.resumeFile.empty())
+    return compile::build(request);
+  std::vector<std::filesystem::path> included;
+  std::filesystem::path executable = compile::build(request, included);
+  settings.recipe = recipeFor(request, included);
+  return executable;
+}
+
 // Returns only on failure.
 int buildAndBecome(const compile::BuildRequest& request, Settings settings) {
   try {
     const auto start = std::chrono::steady_clock::now();
     const std::filesystem::path mark = request.scratch.parent_path() / kBuildingMark;
     std::ofstream(mark).close();
-    const std::filesystem::path executable = compile::build(request);
+    const std::filesystem::path executable = buildAndNoteRecipe(request, settings);
     std::filesystem::remove(mark);
     settings.buildSeconds =
         std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();

@@ -1,16 +1,24 @@
-// How `heddle check` built an executable. A checkpoint keeps this in place of the executable.
+// Writes down how `heddle check` built an executable, and finds those sources again.
 #pragma once
 
 #include "compile/build.hpp"
+#include "workers/recipe.hpp"
+#include "workers/relocation.hpp"
 
 namespace heddle::cli {
 
-// For Settings::recipe.
-[[nodiscard]] std::string recipeFor(const compile::BuildRequest& request);
+// For Settings::recipe. `included` are the user's other files that the build has read.
+[[nodiscard]] std::string recipeFor(const compile::BuildRequest& request,
+                                    const std::vector<std::filesystem::path>& included);
 
-// These throw MalformedBytes.
-[[nodiscard]] compile::BuildRequest requestIn(const std::string& recipe);
-// A clause such as "`a.c` has changed", or nothing. It knows only the files that were named.
-[[nodiscard]] std::string findChangedSource(const std::string& recipe);
+[[nodiscard]] compile::BuildRequest requestIn(const workers::Recipe& recipe);
+[[nodiscard]] workers::Recipe relocated(workers::Recipe recipe,
+                                        const workers::Relocation& relocation);
+
+// Relative paths start from `folder` for these two.
+[[nodiscard]] bool hasSources(const workers::Recipe& recipe, const std::filesystem::path& folder);
+// A clause such as "`a.c` has changed", or nothing.
+[[nodiscard]] std::string findChangedSource(const workers::Recipe& recipe,
+                                            const std::filesystem::path& folder);
 
 }  // namespace heddle::cli

@@ -1,7 +1,11 @@
-// `heddle replay`.
+// `heddle replay`. It finds or rebuilds the checkpoint's executable, which then replays the
+// failure, or searches again if the saved execution is not of that very code.
 #include <fmt/format.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
+#include <unistd.h>
 
+#include <cstring>
 #include <fstream>
 
 #include "cli/debugger.hpp"
@@ -10,7 +14,6 @@
 #include "cli/supervisor.hpp"
 #include "report/outputs.hpp"
 #include "report/print.hpp"
-#include "suite/child.hpp"
 #include "workers/origin.hpp"
 
 namespace heddle::cli {
@@ -24,33 +27,51 @@ struct Arguments {
   Settings output;
 };
 
+// A file that is merely in the right place is run only if it is the user's own, and checks itself.
+bool isOwnCheckingExecutable(const fs::path& path) {
+  struct stat status{};
+  if (stat(path.c_str(), &status) != 0 || status.st_uid != geteuid()) return false;
+  const std::string bytes = workers::readWholeFile(path);
+  return bytes.starts_with("\177ELF") && (bytes.find("libheddle-runtime") != std::string::npos ||
+                                          bytes.find(kSettingsVariable) != std::string::npos);
+}
+
 class Replay {
  public:
   explicit Replay(const Arguments& arguments)
       : name_(arguments.file),
         origin_(workers::readSavedFile(name_, workers::SavedFile::Kind::Checkpoint).origin),
-        settings_(decodeSettings(origin_.settings)) {
+        settings_(storedSettings()) {
+    const Settings& given = arguments.output;
     settings_.replay = true;
-    settings_.checkpointFile = fs::absolute(name_);
-    settings_.racesFile = origin_.racesFile;
-    settings_.format = arguments.output.format;
+    settings_.checkpointFile = checkpoint_;
+    settings_.format = given.format;
     settings_.subject = name_;
-    report::copyOutputFiles(arguments.output, settings_);
-    settings_.fixSeconds = arguments.output.fixSeconds;
-    settings_.patchFile = arguments.output.patchFile;
-    settings_.printExecutions = arguments.output.printExecutions;
+    report::copyOutputFiles(given, settings_);
+    settings_.fixSeconds = given.fixSeconds;
+    settings_.patchFile = given.patchFile;
+    settings_.printExecutions = given.printExecutions;
+    settings_.workers = given.workers;
+    if (given.search.timeoutSeconds > 0)
+      settings_.search.timeoutSeconds = given.search.timeoutSeconds;
     settings_.receiptFile = supervisor_.scratch() / "receipt";
-    // If the folder is gone, the sources may be here.
-    std::error_code ignored;
-    fs::current_path(origin_.folder, ignored);
+    if (!origin_.recipe.empty()) recipe_ = workers::decodeRecipe(origin_.recipe);
+    follow(findRelocation());
+    if (arguments.debug) {
+      // A new search replaces this copy, so that gdb has an execution that fits.
+      settings_.checkpointFile = supervisor_.scratch() / "checkpoint";
+      std::ofstream(settings_.checkpointFile, std::ios::binary)
+          << workers::readWholeFile(checkpoint_);
+      settings_.reuseCheckpoint = true;
+    }
   }
 
   // Prints the report, and returns the exit code.
   int show() {
     const int status = supervisor_.run([&] {
       try {
-        const fs::path executable = origin_.recipe.empty() ? findExecutable() : rebuild();
-        suite::become({.executable = executable, .arguments = origin_.arguments}, settings_);
+        if (recipe_) rebuild();
+        become();
       } catch (const std::exception& error) {
         return report::printError(error.what(), settings_);
       }
@@ -59,15 +80,22 @@ class Replay {
     if (supervisor_.wasInterrupted() || std::ifstream(settings_.receiptFile) >> exitCode) {
       return exitCode;
     }
-    throw UsageError(fmt::format("the replay ended {} before it gave a verdict",
-                                 WIFSIGNALED(status) ? "by a signal" : "by itself"));
+    throw UsageError(fmt::format(
+        "the replay ended {} before it gave a verdict{}",
+        WIFSIGNALED(status) ? "by a signal" : "by itself",
+        recipe_
+            ? ""
+            : fmt::format("; if another Heddle built `{}`, build it again", executable_.string())));
   }
 
   int debug(const std::vector<std::string>& options) {
     std::vector<std::string> program = origin_.arguments;
-    program.front() = origin_.recipe.empty() ? fs::path(origin_.executable) : rebuilt();
+    program.front() = executable_;
     report::copyOutputFiles({}, settings_);  // they are written already
-    return runDebugger(program, settings_, options, supervisor_.scratch());
+    settings_.debug = true;
+    settings_.search.timeoutSeconds = 0;
+    settings_.receiptFile.clear();
+    return runDebugger(program, encodedSettings(), options, supervisor_.scratch());
   }
 
  private:
@@ -75,39 +103,114 @@ class Replay {
     return UsageError{fmt::format("`{}` is stale: {}", name_, cause)};
   }
 
-  [[nodiscard]] fs::path rebuilt() const { return supervisor_.scratch() / "program"; }
+  [[nodiscard]] Settings storedSettings() const try {
+    return decodeSettings(origin_.settings + origin_.limits);
+  } catch (const std::runtime_error& error) {
+    throw UsageError(fmt::format("`{}` needs a newer Heddle: {}", name_, error.what()));
+  }
 
-  [[nodiscard]] fs::path findExecutable() const {
-    const std::string& path = origin_.executable;
-    if (!fs::exists(path)) throw stale(fmt::format("its executable `{}` is gone", path));
-    if (workers::hashOfExecutable(path) != origin_.program) {
-      throw stale(fmt::format("its executable `{}` has changed", path));
+  // The executable may still run on the release that saved the file, which has other settings and
+  // defaults. So it gets the stored lines as they are, and then only what this command changes.
+  [[nodiscard]] std::string encodedSettings() const {
+    return origin_.settings + origin_.limits +
+           workers::changedSettings(settings_, storedSettings());
+  }
+
+  // If the folder is gone, the sources may be here.
+  [[nodiscard]] fs::path folderAfter(const workers::Relocation& relocation) const {
+    const fs::path folder = relocation.apply(origin_.folder);
+    std::error_code ignored;
+    return is_directory(folder, ignored) ? folder : fs::current_path();
+  }
+
+  [[nodiscard]] bool findsUnchanged(const workers::Relocation& relocation) const try {
+    if (!recipe_)
+      return workers::hashOfExecutable(relocation.apply(origin_.executable)) == origin_.program;
+    return findChangedSource(relocated(*recipe_, relocation), folderAfter(relocation)).empty();
+  } catch (const workers::FileError&) {
+    return false;
+  }
+
+  [[nodiscard]] bool findsAny(const workers::Relocation& relocation) const try {
+    if (!recipe_) return isOwnCheckingExecutable(relocation.apply(origin_.executable));
+    return hasSources(relocated(*recipe_, relocation), folderAfter(relocation));
+  } catch (const workers::FileError&) {
+    return false;
+  }
+
+  // The program is looked for where it was, then round the checkpoint and the working folder.
+  [[nodiscard]] workers::Relocation findRelocation() const {
+    const fs::path folder = origin_.folder;
+    const fs::path program = folder / (recipe_ ? recipe_->sources[0].path : origin_.executable);
+    const std::vector<workers::Relocation> guesses =
+        workers::guessRelocations({folder, program.lexically_normal().parent_path()},
+                                  {fs::canonical(checkpoint_).parent_path(), fs::current_path()});
+    for (const auto finds : {&Replay::findsUnchanged, &Replay::findsAny}) {
+      for (const workers::Relocation& guess : guesses) {
+        if ((this->*finds)(guess)) return guess;
+      }
     }
-    return path;
+    if (recipe_) return {};
+    std::error_code ignored;
+    throw stale(fs::exists(origin_.executable, ignored)
+                    ? fmt::format("its executable `{}` has changed", origin_.executable)
+                    : fmt::format("its executable `{}` is gone; build it, and replay from the "
+                                  "project's folder",
+                                  origin_.executable));
+  }
+
+  void follow(const workers::Relocation& relocation) {
+    settings_.racesFile = relocation.apply(origin_.racesFile);
+    if (recipe_) {
+      recipe_ = relocated(*recipe_, relocation);
+      settings_.recipe = encodeRecipe(*recipe_);
+      executable_ = supervisor_.scratch() / "program";
+    } else {
+      executable_ = relocation.apply(origin_.executable);
+      // The saved execution needs the program to be told what it was told then.
+      if (!findsUnchanged(relocation)) {
+        settings_.programFolder = relocation.apply(settings_.programFolder);
+      }
+    }
+    std::error_code ignored;
+    fs::current_path(folderAfter(relocation), ignored);
   }
 
   // An edit that leaves the code as it was does no harm.
-  [[nodiscard]] fs::path rebuild() const {
-    compile::BuildRequest request = requestIn(origin_.recipe);
+  void rebuild() const {
+    compile::BuildRequest request = requestIn(*recipe_);
     request.followsReads = settings_.observational;
     request.scratch = supervisor_.scratch() / "build";
     fs::create_directory(request.scratch);
-    const std::string change = findChangedSource(origin_.recipe);
+    const std::string change = findChangedSource(*recipe_, {});
     try {
-      fs::copy_file(compile::build(request), rebuilt());
+      fs::copy_file(compile::build(request), executable_);
     } catch (const compile::BuildError&) {
       if (change.empty()) throw;
       throw stale(change);
     }
-    if (workers::hashOfExecutable(rebuilt()) == origin_.program) return rebuilt();
-    throw stale(!change.empty()
-                    ? change
-                    : "a file that the program includes, the compiler or Heddle has changed");
+    if (!change.empty() && workers::hashOfExecutable(executable_) != origin_.program) {
+      throw stale(change);
+    }
+  }
+
+  [[noreturn]] void become() {
+    setenv(kSettingsVariable, encodedSettings().c_str(), 1);
+    std::vector<char*> pointers;
+    pointers.reserve(origin_.arguments.size() + 1);
+    for (std::string& argument : origin_.arguments) pointers.push_back(argument.data());
+    pointers.push_back(nullptr);
+    execv(executable_.c_str(), pointers.data());
+    const char* cause = std::strerror(errno);
+    throw UsageError(fmt::format("cannot run `{}`: {}", executable_.string(), cause));
   }
 
   std::string name_;
+  fs::path checkpoint_ = fs::absolute(name_);
   workers::Origin origin_;
   Settings settings_;
+  std::optional<workers::Recipe> recipe_;  // with this machine's paths
+  fs::path executable_;
   Supervisor supervisor_;
 };
 
@@ -136,6 +239,11 @@ Runner defineReplay(CLI::App& command) {
   command.option_defaults()->take_last();
   command.add_flag("--debug", arguments->debug,
                    "Open gdb on the execution, stopped at the failure");
+  addPositive(command, "--timeout", arguments->output.search.timeoutSeconds,
+              "If the search must be made again, stop it after this long")
+      ->type_name("SECONDS");
+  addPositive(command, "-j", arguments->output.workers,
+              "Most worker processes for that search (default: one a core)");
   addFixOptions(command, arguments->output);
   addFormatOption(command, arguments->output);
   command.add_flag("--print-executions", arguments->output.printExecutions,

@@ -9,6 +9,7 @@
 #include "compile/codegen.hpp"
 #include "compile/debug_variables.hpp"
 #include "compile/entry.hpp"
+#include "compile/included.hpp"
 #include "compile/link.hpp"
 #include "compile/modules.hpp"
 #include "compile/passes/globals.hpp"
@@ -17,6 +18,8 @@
 #include "compile/preamble.hpp"
 #include "compile/rust_libraries.hpp"
 #include "compile/rustc.hpp"
+#include "compile/toolchain.hpp"
+#include "report/library_files.hpp"
 
 namespace heddle::compile {
 
@@ -24,9 +27,26 @@ namespace fs = std::filesystem;
 
 namespace {
 
+bool isWithin(const fs::path& file, const fs::path& folder) {
+  return !folder.empty() && file.native().starts_with((folder / "").native());
+}
+
+// A compiler also looks at its own parts and at the system's, which differ between machines.
+bool isOfToolchain(const fs::path& file) {
+  constexpr std::array kSystemFolders = {"/bin", "/etc", "/lib", "/lib64", "/opt", "/proc", "/usr"};
+  constexpr std::array kBuiltKinds = {".a", ".o", ".pch", ".rlib", ".so"};
+  const auto holdsFile = [&](const fs::path& folder) { return isWithin(file, folder); };
+  const fs::path here = fs::current_path();
+  const bool isHere = holdsFile(here) && here.has_relative_path();
+  return report::isLibraryFile(file.native()) || isCacheEntry(file) || holdsFile(supportFolder()) ||
+         llvm::is_contained(kBuiltKinds, file.extension()) ||
+         (!isHere && llvm::any_of(kSystemFolders, holdsFile));
+}
+
 class Build {
  public:
-  explicit Build(const BuildRequest& request) : request_(request) {
+  Build(const BuildRequest& request, bool listsIncluded)
+      : request_(request), listsIncluded_(listsIncluded) {
     if (request.sources.empty()) throw BuildError("no source file was given");
     for (const fs::path& source : request.sources) languages_.push_back(languageOf(source));
     if (llvm::count(languages_, Language::Rust) > 1) {
@@ -52,6 +72,25 @@ class Build {
     return executable();
   }
 
+  [[nodiscard]] std::vector<fs::path> included() const {
+    Inputs others;
+    addHeddleItself(others);
+    for (const fs::path& source : request_.sources) others.add(source);
+    const std::vector<fs::path> leftOut = others.found();
+    const fs::path here = fs::current_path();
+    std::vector<fs::path> files;
+    for (const fs::path& file : inputs_.found()) {
+      if (!is_regular_file(file) || llvm::is_contained(leftOut, file) || isOfToolchain(file) ||
+          isWithin(file, request_.scratch)) {
+        continue;
+      }
+      files.push_back(isWithin(file, here) ? file.lexically_relative(here) : file);
+    }
+    std::ranges::sort(files, {},
+                      [](const fs::path& file) { return std::pair(file.is_absolute(), file); });
+    return files;
+  }
+
  private:
   [[nodiscard]] fs::path executable() const { return request_.scratch / "program"; }
 
@@ -62,6 +101,7 @@ class Build {
     const auto target = targetFor(module);
     if (request_.keepVariables) keepVariables(module);
     if (request_.followsReads) askForReadUses(module);
+    askForRelativePaths(module);
     instrument(module, *target);
     defineProgramRecord(module, /*hasOpaqueCode=*/needsCxxLibrary_);
 
@@ -85,7 +125,7 @@ class Build {
   }
 
   void compileSources() {
-    ClangJobs clang(modules_, request_.scratch, entry_ ? &inputs_ : nullptr);
+    ClangJobs clang(modules_, request_.scratch, entry_ || listsIncluded_ ? &inputs_ : nullptr);
     needsCxxLibrary_ = uses(Language::Cxx);
     for (const auto& [source, language] : llvm::zip_equal(request_.sources, languages_)) {
       inputs_.add(source);
@@ -142,6 +182,7 @@ class Build {
   }
 
   const BuildRequest& request_;
+  bool listsIncluded_;
   std::vector<Language> languages_;  // of each source
   Flags flags_;
   std::optional<TrackedEntry> entry_;
@@ -151,15 +192,24 @@ class Build {
   bool needsCxxLibrary_ = false;
 };
 
-}  // namespace
-
-fs::path build(const BuildRequest& request) {
+fs::path buildAndList(const BuildRequest& request, std::vector<fs::path>* included) {
   try {
-    return Build(request).run();
+    Build build(request, included != nullptr);
+    fs::path executable = build.run();
+    if (included != nullptr) *included = build.included();
+    return executable;
   } catch (const fs::filesystem_error& error) {
     throw BuildError(
         fmt::format("cannot use `{}`: {}", error.path1().string(), error.code().message()));
   }
+}
+
+}  // namespace
+
+fs::path build(const BuildRequest& request) { return buildAndList(request, nullptr); }
+
+fs::path build(const BuildRequest& request, std::vector<fs::path>& included) {
+  return buildAndList(request, &included);
 }
 
 }  // namespace heddle::compile

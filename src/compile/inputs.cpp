@@ -61,6 +61,14 @@ void Inputs::add(const fs::path& path, bool exists) {
 
 void Inputs::addListing(const fs::path& folder) { add(folder.string() + kListed); }
 
+std::vector<fs::path> Inputs::found() const {
+  std::vector<fs::path> paths;
+  for (const auto& [path, exists] : paths_) {
+    if (exists) paths.emplace_back(path);
+  }
+  return paths;
+}
+
 void Inputs::write(const fs::path& file) const {
   std::ofstream stream(file);
   for (const auto& [path, exists] : paths_) stream << (exists ? '+' : '-') << path << '\0';

@@ -8,6 +8,7 @@
 #include <map>
 #include <optional>
 #include <string>
+#include <vector>
 
 namespace heddle::compile {
 
@@ -21,6 +22,9 @@ class Inputs {
   void addListing(const std::filesystem::path& folder);
   // Some input cannot be tracked, so the product must not be kept.
   void spoil() { isSpoilt_ = true; }
+
+  // Those that were found, as absolute paths.
+  [[nodiscard]] std::vector<std::filesystem::path> found() const;
 
   // These carry a list from one process to another. A file that is missing spoils it.
   void write(const std::filesystem::path& file) const;

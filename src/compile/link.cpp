@@ -22,6 +22,15 @@ constexpr const char* kLoader = "/lib/ld-linux-aarch64.so.1";
 constexpr const char* kLoader = "/lib64/ld-linux-x86-64.so.2";
 #endif
 
+// The name lies before the program's code, so its length would move every address, and a checkpoint
+// would fit only a Heddle at the same path. The loader ignores the slashes.
+std::string paddedRunPath(const fs::path& folder) {
+  constexpr std::size_t kLength = 256;
+  std::string path = folder.string() + "//";
+  path.resize(std::max(path.size(), kLength), '/');
+  return path;
+}
+
 // Keeps each undefined symbol and where it is first used, without the names of temporary files.
 std::string explainFailure(const std::string& output) {
   constexpr std::string_view kUndefined = "undefined symbol: ";
@@ -60,7 +69,7 @@ Command linkCommand(const LinkRequest& request) {
   add({"--version-script", support / "exports.map", "--export-dynamic", "-T",
        support / "foreign_code.ld", "--undefined-version", "--gc-sections", "-znostart-stop-gc",
        "--allow-shlib-undefined"});
-  add({"-rpath", runtime.parent_path()});
+  add({"-rpath", paddedRunPath(runtime.parent_path())});
   add({libc / "Scrt1.o", libc / "crti.o", gcc / "crtbeginS.o"});
   for (const fs::path& object : request.objects) add({asArgument(object)});
   if (request.needsCxxLibrary) add({support / "cxx_library.o"});

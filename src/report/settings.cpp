@@ -127,7 +127,8 @@ void decodeLine(std::string_view line, Settings& settings) {
   }
   const std::string_view key = line.substr(0, equals);
   const std::string_view text = line.substr(equals + 1);
-  bool known = false;
+  // Saved files may hold this one, which is now always so.
+  bool known = key == "fail-on-exit-status";
   forEachSetting(settings, [&](std::string_view name, auto& value) {
     if (name != key) return;
     known = true;

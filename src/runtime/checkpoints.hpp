@@ -21,23 +21,36 @@ enum class Reproduction : std::uint8_t { Reported, Learnt, Missed };
 
 class Checkpoint {
  public:
-  // Reads the file if the settings ask for a replay. Throws FileError if it must fit and does not.
+  // Reads the file if the settings ask for a replay. Throws FileError if it must be of this check
+  // and is not.
   Checkpoint(KnowingProgram& program, Reporter& reporter);
 
-  // Returns whether it has reported the saved failure. Throws FileError if it had to and cannot.
+  // Returns whether it has reported the saved failure. If not, the search must be made.
   [[nodiscard]] bool replay();
   // For a search that replays the failure itself. Null if there is none to replay.
   [[nodiscard]] const workers::SearchState* saved() const {
-    return saved_ ? &saved_->state : nullptr;
+    return fit_ == Fit::Exact ? &saved_->state : nullptr;
   }
   void noteReplayed() { hasReplayed_ = true; }
   // Once the findings are complete. `halt` is that of a bug, if a run has found one.
   void settle(const std::optional<workers::Halt>& halt);
 
  private:
+  // A saved execution's facts and stacks hold addresses, so it fits only the code that saved it.
+  // Another runtime may still make other events of that code.
+  enum class Fit : std::uint8_t { None, OtherRuntime, Exact };
+
+  void open();
+  [[nodiscard]] bool reproduceSaved();
+  [[nodiscard]] bool recursInChild();
+  void giveUpReplay(const std::string& cause);
+  void checkPremises();
+
   KnowingProgram& program_;
   Reporter& reporter_;
   std::optional<workers::SavedFile> saved_;
+  Fit fit_ = Fit::None;
+  std::string misfit_;  // why it is not exact
   bool hasReplayed_ = false;
 };
 

@@ -2,7 +2,8 @@ find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 
 add_library(heddle_workers STATIC
   cluster.cpp coordinator.cpp dispatcher.cpp engine.cpp forked_crew.cpp ledger.cpp origin.cpp
-  progress.cpp resume_file.cpp saved_file.cpp shards.cpp shortfalls.cpp teamwork.cpp worker.cpp)
+  progress.cpp recipe.cpp relocation.cpp resume_file.cpp saved_file.cpp shards.cpp shortfalls.cpp
+  teamwork.cpp worker.cpp)
 target_include_directories(heddle_workers SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR})
 target_link_libraries(heddle_workers PUBLIC heddle_explore heddle_report ${CMAKE_DL_LIBS})
 

@@ -2,12 +2,15 @@
 
 #include <elf.h>
 #include <fmt/format.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <cstring>
+#include <filesystem>
 #include <fstream>
 
 #include "report/text.hpp"
+#include "workers/recipe.hpp"
 
 namespace heddle::workers {
 namespace {
@@ -28,38 +31,157 @@ std::span<const std::string> afterName(const std::vector<std::string>& arguments
   return std::span(arguments).subspan(arguments.empty() ? 0 : 1);
 }
 
+class ExecutableFile {
+ public:
+  struct Extent {
+    std::uint64_t begin = 0;
+    std::uint64_t end = 0;
+  };
+
+  explicit ExecutableFile(const std::string& path) : path_(path), file_(path, std::ios::binary) {
+    if (!file_) throw FileError(fmt::format("cannot read `{}`: {}", path, std::strerror(errno)));
+    const auto header = valueAt<Elf64_Ehdr>(0);
+    if (std::memcmp(header.e_ident, ELFMAG, SELFMAG) != 0) {
+      throw FileError(fmt::format("`{}` is not an executable", path));
+    }
+    for (unsigned index = 0; index < header.e_phnum; index++) {
+      segments_.push_back(valueAt<Elf64_Phdr>(header.e_phoff + index * sizeof(Elf64_Phdr)));
+    }
+  }
+
+  [[nodiscard]] const std::vector<Elf64_Phdr>& segments() const { return segments_; }
+
+  void read(std::uint64_t offset, void* to, std::uint64_t size) {
+    file_.seekg(static_cast<std::streamoff>(offset));
+    if (!file_.read(static_cast<char*>(to), static_cast<std::streamsize>(size))) {
+      throw FileError(fmt::format("`{}` is not a whole executable", path_));
+    }
+  }
+
+  // Where the file names the folder of Heddle's runtime. Heddle's linker pads that name with
+  // slashes, so that its length moves nothing. The first release did not, and hashed the name too.
+  [[nodiscard]] Extent findPaddedRunPath() {
+    const auto dynamic = std::ranges::find(segments_, Elf64_Word{PT_DYNAMIC}, &Elf64_Phdr::p_type);
+    if (dynamic == segments_.end()) return {};
+    std::uint64_t strings = 0;
+    std::optional<std::uint64_t> name;
+    for (std::uint64_t at = 0; at < dynamic->p_filesz; at += sizeof(Elf64_Dyn)) {
+      const auto entry = valueAt<Elf64_Dyn>(dynamic->p_offset + at);
+      if (entry.d_tag == DT_STRTAB) strings = entry.d_un.d_ptr;
+      if (entry.d_tag == DT_RUNPATH) name = entry.d_un.d_val;
+    }
+    for (const Elf64_Phdr& segment : segments_) {
+      if (!name || segment.p_type != PT_LOAD || strings - segment.p_vaddr >= segment.p_filesz) {
+        continue;
+      }
+      const std::uint64_t begin = segment.p_offset + (strings - segment.p_vaddr) + *name;
+      std::string text;
+      std::getline(file_.seekg(static_cast<std::streamoff>(begin)), text, '\0');
+      if (text.find("//") != std::string::npos) return {begin, begin + text.size()};
+    }
+    return {};
+  }
+
+ private:
+  template <typename T>
+  [[nodiscard]] T valueAt(std::uint64_t offset) {
+    T value{};
+    read(offset, &value, sizeof value);
+    return value;
+  }
+
+  std::string path_;
+  std::ifstream file_;
+  std::vector<Elf64_Phdr> segments_;
+};
+
+// As this release would write them, and without the one that only says where the folder was.
+std::string comparableSettings(const std::string& text, SavedFile::Kind kind) try {
+  Settings settings = decodeSettings(text);
+  settings.programFolder.clear();
+  return decisiveSettings(settings, kind);
+} catch (const std::runtime_error&) {
+  return text;  // a later release's, which will differ
+}
+
+std::string findOtherOptions(const Origin& saved, const Origin& current, SavedFile::Kind kind) {
+  if (!std::ranges::equal(afterName(saved.arguments), afterName(current.arguments))) {
+    return fmt::format("it is of the program with other arguments (`{}`)",
+                       fmt::join(afterName(saved.arguments), " "));
+  }
+  const std::string savedSettings = comparableSettings(saved.settings, kind);
+  const std::string currentSettings = comparableSettings(current.settings, kind);
+  if (savedSettings != currentSettings) {
+    const Lines before = report::linesOf(savedSettings);
+    const Lines now = report::linesOf(currentSettings);
+    return fmt::format("it was saved with {}, and this check has {}",
+                       describeSettings(without(before, now)),
+                       describeSettings(without(now, before)));
+  }
+  return saved.races != current.races ? "it was saved with other declarations of races" : "";
+}
+
+Mismatch otherHeddle() { return {Mismatch::Kind::OtherBuild, "another build of Heddle saved it"}; }
+
+// Says why two executables differ. Only recipes can prove that the program itself is unchanged.
+// Without them, its name stands for it whenever something else could explain the difference.
+Mismatch explainOtherCode(const Origin& saved, const Origin& current) {
+  using enum Mismatch::Kind;
+  const bool haveRecipes = !saved.recipe.empty() && !current.recipe.empty();
+  if (haveRecipes ? !isSameProgram(decodeRecipe(saved.recipe), decodeRecipe(current.recipe))
+                  : !haveSameName(saved, current)) {
+    return {OtherCheck, "it is of another program, or of this one before a change"};
+  }
+  if (saved.engine != current.engine) return otherHeddle();
+  if (current.engine == 0) {
+    return {OtherBuild, "the program, or the Heddle that is linked into it, has changed"};
+  }
+  if (haveRecipes) {
+    return {OtherBuild,
+            "the same sources now give other code, so their paths, a library, the compiler or "
+            "Heddle's own part of it has changed"};
+  }
+  if (saved.executable == current.executable) {
+    return {OtherCheck, fmt::format("its executable `{}` has changed", saved.executable)};
+  }
+  if (saved.folder == current.folder) return {OtherCheck, "it is of another program"};
+  return {OtherBuild,
+          fmt::format("it is of `{}`, and the executable here has other code", saved.executable)};
+}
+
 }  // namespace
 
 std::uint64_t hashOfExecutable(const std::string& path) {
-  std::ifstream file(path, std::ios::binary);
-  if (!file) throw FileError(fmt::format("cannot read `{}`: {}", path, std::strerror(errno)));
-  const auto readAt = [&](std::uint64_t offset, void* to, std::uint64_t size) {
-    file.seekg(static_cast<std::streamoff>(offset));
-    if (!file.read(static_cast<char*>(to), static_cast<std::streamsize>(size))) {
-      throw FileError(fmt::format("`{}` is not a whole executable", path));
-    }
-  };
-  Elf64_Ehdr header{};
-  readAt(0, &header, sizeof header);
-  if (std::memcmp(header.e_ident, ELFMAG, SELFMAG) != 0) {
-    throw FileError(fmt::format("`{}` is not an executable", path));
-  }
+  ExecutableFile file(path);
+  const ExecutableFile::Extent runPath = file.findPaddedRunPath();
   std::uint64_t hash = 0;
   std::string piece;
-  for (unsigned index = 0; index < header.e_phnum; index++) {
-    Elf64_Phdr segment{};
-    readAt(header.e_phoff + index * sizeof segment, &segment, sizeof segment);
+  for (const Elf64_Phdr& segment : file.segments()) {
     if (segment.p_type != PT_LOAD) continue;
     // The file's header says where its section table is, which moves with the debug information.
     const std::uint64_t end = segment.p_offset + segment.p_filesz;
-    for (std::uint64_t at = std::max(segment.p_offset, sizeof header); at < end;
+    for (std::uint64_t at = std::max(segment.p_offset, sizeof(Elf64_Ehdr)); at < end;
          at += piece.size()) {
       piece.resize(std::min<std::uint64_t>(end - at, 1 << 16));
-      readAt(at, piece.data(), piece.size());
+      file.read(at, piece.data(), piece.size());
+      const std::uint64_t blankEnd = std::min(runPath.end, at + piece.size());
+      for (std::uint64_t blank = std::max(runPath.begin, at); blank < blankEnd; blank++) {
+        piece[blank - at] = '/';
+      }
       hash = hashOf(piece, hash);
     }
   }
   return hash;
+}
+
+std::string changedSettings(const Settings& settings, const Settings& base) {
+  const std::string all = encodeSettings(settings);
+  const std::string others = encodeSettings(base);
+  std::string text;
+  for (const std::string_view line : without(report::linesOf(all), report::linesOf(others))) {
+    text += fmt::format("{}\n", line);
+  }
+  return text;
 }
 
 // A setting that is not named here counts, which is the safe side for a new one.
@@ -96,10 +218,9 @@ std::string decisiveSettings(const Settings& settings, SavedFile::Kind kind) {
   // A failing execution stays one, however it was found.
   constexpr std::array kOfTheSearchOnly = {"max-preemptions", "shard", "shards",
                                            "samples",         "seed",  "estimate"};
-  const std::string all = encodeSettings(settings);
-  const std::string defaults = encodeSettings({});
+  const std::string changed = changedSettings(settings, {});
   std::string text;
-  for (const std::string_view line : without(report::linesOf(all), report::linesOf(defaults))) {
+  for (const std::string_view line : report::linesOf(changed)) {
     const std::string_view key = line.substr(0, line.find('='));
     if (std::ranges::count(kNeverDecisive, key) != 0) continue;
     if (kind == SavedFile::Kind::Checkpoint && std::ranges::count(kOfTheSearchOnly, key) != 0) {
@@ -110,26 +231,47 @@ std::string decisiveSettings(const Settings& settings, SavedFile::Kind kind) {
   return text;
 }
 
-std::string findMismatch(const Origin& saved, const Origin& current, SavedFile::Kind kind) {
+std::string limitsOf(const Settings& settings) {
+  Settings limits;
+  limits.samples = settings.samples;
+  limits.seed = settings.seed;
+  limits.search.maxPreemptions = settings.search.maxPreemptions;
+  // Otherwise the time was for only a part of the search.
+  if (settings.resumeFile.empty() && settings.shards == 0) {
+    limits.search.timeoutSeconds = settings.search.timeoutSeconds;
+  }
+  return changedSettings(limits, {});
+}
+
+Mismatch findMismatch(const Origin& saved, const Origin& current, SavedFile::Kind kind) {
+  Mismatch mismatch;
   if (saved.program != current.program) {
-    return "it is of another program, or of this one before a change";
+    mismatch = explainOtherCode(saved, current);
+  } else if (saved.engine != current.engine) {
+    mismatch = otherHeddle();
   }
-  // A replay proves itself. The parts of a search fit together only under one set of rules.
-  if (kind == SavedFile::Kind::Resume && saved.engine != current.engine) {
-    return "another build of Heddle saved it, whose search may go in another order";
-  }
-  if (!std::ranges::equal(afterName(saved.arguments), afterName(current.arguments))) {
-    return fmt::format("it is of the program with other arguments (`{}`)",
-                       fmt::join(afterName(saved.arguments), " "));
-  }
-  if (saved.settings != current.settings) {
-    const Lines before = report::linesOf(saved.settings);
-    const Lines now = report::linesOf(current.settings);
-    return fmt::format("it was saved with {}, and this check has {}",
-                       describeSettings(without(before, now)),
-                       describeSettings(without(now, before)));
-  }
-  return saved.races != current.races ? "it was saved with other declarations of races" : "";
+  if (mismatch.kind == Mismatch::Kind::OtherCheck) return mismatch;
+  const std::string options = findOtherOptions(saved, current, kind);
+  return options.empty() ? mismatch : Mismatch{Mismatch::Kind::OtherCheck, options};
+}
+
+bool haveSameName(const Origin& one, const Origin& other) {
+  const auto nameOf = [](const Origin& origin) {
+    return std::filesystem::path(origin.arguments.empty() ? "" : origin.arguments[0]).filename();
+  };
+  return nameOf(one) == nameOf(other);
+}
+
+void announceRestart(const std::string& line, std::vector<std::string>& remarks) {
+  if (isatty(STDERR_FILENO) != 0) fmt::print(stderr, "note: {}\n", report::printable(line));
+  remarks.push_back(line);
+}
+
+std::string describeNewSearch(const std::string& file, const std::string& cause) {
+  return fmt::format(
+      "the execution in `{}` no longer fits: {}; so Heddle searches again, with the command that "
+      "the file holds",
+      file, cause);
 }
 
 std::string quoted(const std::string& argument) {

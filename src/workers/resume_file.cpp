@@ -9,18 +9,47 @@
 #include "workers/origin.hpp"
 
 namespace heddle::workers {
+namespace {
+
+// Returns the copy's name. It replaces no file, and one copy of the same bytes is enough.
+std::string keepCopy(const std::string& path) {
+  namespace fs = std::filesystem;
+  const std::string bytes = readWholeFile(path);
+  for (unsigned number = 1;; number++) {
+    std::string copy = number == 1 ? path + ".old" : fmt::format("{}.old{}", path, number);
+    std::error_code error;
+    if (exists(fs::symlink_status(copy, error))) {
+      if (fs::file_size(copy, error) == bytes.size() && readWholeFile(copy) == bytes) return copy;
+    } else if (fs::copy_file(path, copy, error)) {
+      return copy;
+    } else {
+      throw FileError(fmt::format("`{}` no longer fits, and cannot be copied to `{}`: {}", path,
+                                  copy, error.message()));
+    }
+  }
+}
+
+}  // namespace
 
 void ResumeFile::attach(Coordinator& coordinator, const std::function<Origin()>& findOrigin) {
   if (path_.empty()) return;
   const Origin origin = findOrigin();
   if (std::error_code ignored; std::filesystem::exists(path_, ignored)) {
     SavedFile file = readSavedFile(path_, SavedFile::Kind::Resume);
-    const std::string mismatch = findMismatch(file.origin, origin, file.kind);
-    if (!mismatch.empty()) {
-      throw FileError(
-          fmt::format("cannot resume from `{}`: {}; remove it to start afresh", path_, mismatch));
+    const Mismatch mismatch = findMismatch(file.origin, origin, file.kind);
+    if (mismatch.kind == Mismatch::Kind::OtherCheck) {
+      throw FileError(fmt::format("cannot resume from `{}`: {}; remove it to start afresh", path_,
+                                  mismatch.cause));
     }
-    coordinator.resumeFrom(std::move(file.state));
+    if (mismatch.kind == Mismatch::Kind::None) {
+      coordinator.resumeFrom(std::move(file.state));
+    } else {
+      // The parts of a search add up to the whole only under one set of rules.
+      announceRestart(fmt::format("the work left in `{}` no longer fits: {}; so the search starts "
+                                  "again, and that file is kept as `{}`",
+                                  path_, mismatch.cause, keepCopy(path_)),
+                      remarks_);
+    }
   }
   requireReplaceable(path_);
   coordinator.saveWith([this, origin](const SearchState& state) {
@@ -37,6 +66,7 @@ void ResumeFile::attach(Coordinator& coordinator, const std::function<Origin()>&
 
 void ResumeFile::conclude(const Outcome& outcome, bool hasFailed,
                           std::vector<std::string>& remarks) {
+  remarks.insert(remarks.end(), remarks_.begin(), remarks_.end());
   isSpent_ = !path_.empty() && outcome.end == Outcome::End::Finished;
   if (isSpent_) return;
   if (!saveError_.empty()) {

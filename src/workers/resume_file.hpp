@@ -10,7 +10,8 @@ class ResumeFile {
   // With an empty path there is no file, and nothing here has an effect.
   explicit ResumeFile(std::string path) : path_(std::move(path)) {}
 
-  // Has the coordinator go on from the file, if that exists, and save to it. Throws FileError.
+  // Has the coordinator go on from the file, if that exists, and save to it. Work that
+  // another build has left is set aside unread. Throws FileError.
   void attach(Coordinator& coordinator, const std::function<Origin()>& findOrigin);
   // Adds what the user should know of the file, once the search has ended.
   void conclude(const Outcome& outcome, bool hasFailed, std::vector<std::string>& remarks);
@@ -19,6 +20,7 @@ class ResumeFile {
 
  private:
   std::string path_;
+  std::vector<std::string> remarks_;
   std::string saveError_;
   bool hasSaved_ = false;
   bool isSpent_ = false;

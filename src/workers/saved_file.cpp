@@ -40,6 +40,7 @@ void forEachSection(File& file, const Visitor& visit) {
   visit("folder", file.origin.folder);
   visit("recipe", file.origin.recipe);
   visit("races-file", file.origin.racesFile);
+  visit("limits", file.origin.limits);
   visit("failure", file.failure);
   visit("left", file.state.left);
   visit("done", file.state.done);

@@ -21,7 +21,7 @@ struct FileError : std::runtime_error {
 // What a search is of.
 struct Origin {
   std::uint64_t program = 0;  // a hash of its code and data
-  std::uint64_t engine = 0;   // and of Heddle's runtime
+  std::uint64_t engine = 0;   // and of Heddle's runtime; 0 if that is unknown, or is in the program
   std::string settings;       // those that decide which executions there are, and which fail
   std::uint64_t races = 0;    // a hash of the declarations
   std::vector<std::string> arguments;  // with the program's name
@@ -29,6 +29,7 @@ struct Origin {
   std::string folder;
   std::string recipe;  // see Settings
   std::string racesFile;
+  std::string limits;  // the settings that led the search to a checkpoint's failure
 };
 
 // A search at one moment.

@@ -42,10 +42,20 @@ report::Shard describeShard(const Origin& origin, const Settings& settings,
                             const SearchState& state, bool isFinished) {
   return {.index = settings.shard,
           .count = settings.shards,
-          .search = fmt::format("{:016x}", hashOfSearch(origin, settings, false)),
+          .search =
+              fmt::format("{:016x}-{:016x}", origin.engine, hashOfSearch(origin, settings, false)),
           .partition = fmt::format("{:016x}", hashOf(state.facts, state.partition)),
           .isWhole = state.isWhole,
           .isFinished = isFinished};
+}
+
+// The first release wrote only the hash that now follows the dash.
+bool areOfOneBuild(const report::Shard& one, const report::Shard& other) {
+  const auto engineOf = [](const report::Shard& shard) {
+    const std::size_t dash = shard.search.find('-');
+    return dash == std::string::npos ? "" : shard.search.substr(0, dash);
+  };
+  return engineOf(one) == engineOf(other);
 }
 
 std::string describeFinishedShard(const Settings& settings) {

@@ -17,6 +17,8 @@ void serveAsRank(Worker& worker, std::unique_ptr<Link> link, const Settings& set
 
 [[nodiscard]] report::Shard describeShard(const Origin& origin, const Settings& settings,
                                           const SearchState& state, bool isFinished);
+// False if different builds of Heddle are known to have checked the two.
+[[nodiscard]] bool areOfOneBuild(const report::Shard& one, const report::Shard& other);
 // Why a finished shard is `incomplete`.
 [[nodiscard]] std::string describeFinishedShard(const Settings& settings);
 [[nodiscard]] std::optional<report::Sharing> describeSharing(const Statistics& statistics);

@@ -103,6 +103,22 @@ class Saving(Case):
         session = self.text(HEDDLE, "replay", "saved", "--debug", "--", "-batch", "-ex", "bt")
         self.assertIn("checkSafety", session.partition("SIGTRAP")[2])
 
+    def test_files_of_the_first_release_lead_to_a_new_search(self) -> None:
+        released = Path(__file__).resolve().parent / "released"
+        shutil.copytree(released, self.folder, dirs_exist_ok=True)
+        shutil.copy(COMMIT, self.folder)
+        saved = "protocol.checkpoint"
+        for words in ([COMMIT, "--replay", saved], [HEDDLE, "replay", saved]):
+            again = self.result(*words, code=1)
+            self.assertEqual((again["verdict"], again["replayed"]), ("assertion", False))
+            self.assertIn("searches again", again["remarks"][0])
+        self.assertEqual((self.folder / saved).read_bytes(), (released / saved).read_bytes())
+
+        command = [COMMIT, "--resume", "protocol.resume", "--max-executions", 2]
+        self.assertEqual(self.result(*command, code=3)["executions"], 2)
+        kept = (self.folder / "protocol.resume.old").read_bytes()
+        self.assertEqual(kept, (released / "protocol.resume").read_bytes())
+
     def test_a_wrong_file_is_refused_and_left_alone(self) -> None:
         self.text(RAFT, "--bug", "--checkpoint", "saved", code=1)
         self.assertIn("of another program", self.text(LOG, "--replay", "saved", code=2))

@@ -87,6 +87,10 @@ class Parser {
 
   void finish(const std::string& program) {
     if (!replayFile_.empty()) takeReplayFile();
+    // A checkpoint's samples are for a new search, which these options make a plain one.
+    if (settings_.replay && (arguments_.needsThreads() || settings_.search.maxExecutions != 0)) {
+      settings_.samples = 0;
+    }
     checkLargeSearchOptions(settings_);
     checkThreads();
     const auto whole = [](int number) { return static_cast<unsigned>(number); };
@@ -170,7 +174,8 @@ class Parser {
   void takeReplayFile() {
     if (isLarge() || !settings_.checkpointFile.empty()) {
       throw UsageError(
-          "--replay makes no search, so it takes no --checkpoint, --resume, --shard, --sample or "
+          "--replay has the options of its file, so it takes no --checkpoint, --resume, --shard, "
+          "--sample or "
           "--estimate");
     }
     settings_.replay = true;
@@ -178,7 +183,15 @@ class Parser {
     const workers::Origin origin =
         workers::readSavedFile(replayFile_, workers::SavedFile::Kind::Checkpoint).origin;
     // Another program's options would make no sense here, and the replay will refuse the file.
-    if (origin.program == workers::hashOfExecutable("/proc/self/exe")) parse(origin.arguments);
+    if (origin.program == workers::hashOfExecutable("/proc/self/exe") ||
+        workers::haveSameName(origin, {.arguments = {app_.get_name()}})) {
+      parse(origin.arguments);
+    }
+    const Settings limits = decodeSettings(origin.limits);
+    settings_.samples = limits.samples;
+    settings_.seed = limits.seed;
+    double& timeout = settings_.search.timeoutSeconds;
+    if (timeout == 0) timeout = limits.search.timeoutSeconds;
   }
 
   void checkThreads() {

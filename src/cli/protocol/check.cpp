@@ -79,7 +79,8 @@ workers::Origin ProtocolCheck::origin(SavedFile::Kind kind) const {
           .settings = workers::decisiveSettings(settings_, kind),
           .arguments = arguments_.decisive,
           .executable = std::filesystem::read_symlink(kOwnExecutable, ignored),
-          .folder = std::filesystem::current_path(ignored)};
+          .folder = std::filesystem::current_path(ignored),
+          .limits = workers::limitsOf(settings_)};
 }
 
 std::optional<report::Result> ProtocolCheck::run() {
@@ -95,8 +96,9 @@ std::optional<report::Result> ProtocolCheck::run() {
   if (!arguments_.traceFile.empty()) observers.push_back(&tracer);
   protocol::Audience audience(observers);
 
-  if (settings_.replay) {
-    replay(audience);
+  if (settings_.replay && replay(audience)) {
+    result_.checkpoint = settings_.checkpointFile;
+    result_.isReplayed = true;
   } else if (arguments_.needsThreads()) {
     searchInThreads(audience);
   } else if (!searchInWorkers()) {
@@ -109,22 +111,25 @@ std::optional<report::Result> ProtocolCheck::run() {
   return std::move(result_);
 }
 
-void ProtocolCheck::replay(protocol::Audience& audience) {
+bool ProtocolCheck::replay(protocol::Audience& audience) {
   const std::string& path = settings_.checkpointFile;
   const SavedFile file = workers::readSavedFile(path, SavedFile::Kind::Checkpoint);
-  std::string mismatch = workers::findMismatch(file.origin, origin(file.kind), file.kind);
-  if (mismatch.empty()) {
+  workers::Mismatch mismatch = workers::findMismatch(file.origin, origin(file.kind), file.kind);
+  if (mismatch.kind == workers::Mismatch::Kind::OtherCheck) {
+    throw workers::FileError(fmt::format("`{}` is stale: {}", path, mismatch.cause));
+  }
+  if (mismatch.kind == workers::Mismatch::Kind::None) {
     Search search = makeSearch(audience);
     bool& traps = search.machine().roster().trapsAtFailure;
     traps = settings_.debug;
-    if (!reproduce(search, file.state.left.front().subtree)) {
-      mismatch = "the protocol no longer repeats that failure";
+    if (reproduce(search, file.state.left.front().subtree)) {
+      if (traps) std::raise(SIGTRAP);  // no one process has failed
+      return true;
     }
-    if (traps) std::raise(SIGTRAP);  // no one process has failed
+    mismatch.cause = "the protocol no longer repeats that failure";
   }
-  if (!mismatch.empty()) throw workers::FileError(fmt::format("`{}` is stale: {}", path, mismatch));
-  result_.checkpoint = path;
-  result_.isReplayed = true;
+  workers::announceRestart(workers::describeNewSearch(path, mismatch.cause), result_.remarks);
+  return false;
 }
 
 void ProtocolCheck::searchInThreads(protocol::Audience& audience) {
@@ -248,6 +253,10 @@ void ProtocolCheck::addCut(std::string reason) {
 void ProtocolCheck::saveCheckpoint(const Subtree& graph) {
   const std::string& path = settings_.checkpointFile;
   if (path.empty()) return;
+  if (settings_.replay && !settings_.reuseCheckpoint) {
+    result_.checkpoint = path;
+    return;
+  }
   try {
     workers::writeSavedFile(
         path, {.origin = origin(SavedFile::Kind::Checkpoint), .state = {.left = {{graph}}}});
@@ -255,6 +264,7 @@ void ProtocolCheck::saveCheckpoint(const Subtree& graph) {
     return result_.remarks.push_back(fmt::format("no checkpoint is saved: {}", error.what()));
   }
   result_.checkpoint = path;
+  if (settings_.replay) return;
   result_.remarks.push_back(
       fmt::format("to replay it: {} --replay {}", workers::quoted(arguments_.decisive.front()),
                   workers::quoted(path.starts_with('-') ? "./" + path : path)));

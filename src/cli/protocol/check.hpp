@@ -20,7 +20,8 @@ class ProtocolCheck {
   [[nodiscard]] protocol::Search makeSearch(protocol::Audience& audience) const;
   [[nodiscard]] workers::Origin origin(workers::SavedFile::Kind kind) const;
 
-  void replay(protocol::Audience& audience);
+  // Returns false if the search must be made again.
+  [[nodiscard]] bool replay(protocol::Audience& audience);
   void searchInThreads(protocol::Audience& audience);
   [[nodiscard]] bool searchInWorkers();
   void reportHalt(protocol::Search& search, const workers::Halt& halt);

@@ -5,6 +5,7 @@
 #include <llvm/Demangle/Demangle.h>
 #include <llvm/IR/Constants.h>
 #include <llvm/IR/InstIterator.h>
+#include <llvm/Support/FileSystem.h>
 #include <llvm/Support/Path.h>
 
 #include "compile/debug_variables.hpp"
@@ -16,6 +17,7 @@ using namespace llvm;
 namespace {
 
 constexpr StringLiteral kVariableMetadata = "heddle.variable";
+constexpr StringLiteral kRelativePathsFlag = "heddle.relative-paths";
 constexpr unsigned kMaxDepth = 6;
 
 const DIType* withoutAliases(const DIType* type) {
@@ -52,7 +54,11 @@ std::string sourceName(StringRef symbol) {
   return hash.size() == 16 && all_of(hash, isHexDigit) ? path.str() : name;
 }
 
-std::string pathOf(const DIVariable& variable) {
+std::string pathOf(const DIVariable& variable, const Module& module) {
+  if (module.getModuleFlag(kRelativePathsFlag) != nullptr &&
+      sys::fs::equivalent(variable.getDirectory(), ".")) {
+    return variable.getFilename().str();
+  }
   SmallString<128> path;
   if (!sys::path::is_absolute(variable.getFilename())) path = variable.getDirectory();
   sys::path::append(path, variable.getFilename());
@@ -73,6 +79,10 @@ void attachVariables(Function& function) {
   dropUnkeptVariables(function);
 }
 
+void askForRelativePaths(Module& module) {
+  module.addModuleFlag(Module::Max, kRelativePathsFlag, 1);
+}
+
 Constant* VariableRecords::of(const AllocaInst& local) {
   return variable(cast_or_null<DIVariable>(local.getMetadata(kVariableMetadata)));
 }
@@ -89,7 +99,7 @@ Constant* VariableRecords::of(const GlobalVariable& global) {
 
 Constant* VariableRecords::variable(const DIVariable* source) {
   if (source == nullptr || source->getName().empty()) return null();
-  return emit(ConstantStruct::getAnon({string(source->getName()), string(pathOf(*source)),
+  return emit(ConstantStruct::getAnon({string(source->getName()), string(pathOf(*source, module_)),
                                        word(source->getLine()), type(source->getType(), 0)}));
 }
 

@@ -11,6 +11,10 @@ namespace heddle::compile {
 // function's other variable locations, which would only slow the remaining passes down.
 void attachVariables(llvm::Function& function);
 
+// For a program that runs in the folder where it is compiled. Its records then name files from
+// there, so that it is the same executable wherever that folder lies.
+void askForRelativePaths(llvm::Module& module);
+
 class VariableRecords {
  public:
   // Records are private constants of the module.
