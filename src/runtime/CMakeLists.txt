@@ -19,6 +19,7 @@ add_subdirectory(libs/libc)
 add_subdirectory(lin)
 add_subdirectory(loom)
 add_subdirectory(project)
+add_subdirectory(translation)
 
 set_target_properties(heddle_runtime PROPERTIES OUTPUT_NAME heddle-runtime
   VISIBILITY_INLINES_HIDDEN ON)

@@ -25,6 +25,7 @@
 #include "runtime/memory.hpp"
 #include "runtime/overrides.hpp"
 #include "runtime/probes.hpp"
+#include "runtime/project/foreign_code.hpp"
 #include "runtime/project/launch.hpp"
 #include "runtime/robustness.hpp"
 #include "runtime/scheduler.hpp"
@@ -239,8 +240,12 @@ HEDDLE_MODEL(int, __libc_start_main)(MainFunction main, int argc, char** argv) t
   noteArguments(argc, argv);
   Checker checker;
   start = {main, argc, argv};
-  runPrefix([](void*) -> void* { runProgram(start.main, start.argc, start.argv); },
-            reinterpret_cast<Address>(main));
+  runPrefix(
+      [](void*) -> void* {
+        rejectEarlyThreads();
+        runProgram(start.main, start.argc, start.argv);
+      },
+      reinterpret_cast<Address>(main));
   const int code = checker.run();
   std::fflush(nullptr);
   _exit(code);

@@ -1,5 +1,6 @@
 #include "runtime/image.hpp"
 
+#include <dlfcn.h>
 #include <sys/auxv.h>
 
 #include "runtime/layout.hpp"
@@ -53,6 +54,13 @@ Image readImage() {
 const Image& image() {
   static const Image kImage = readImage();
   return kImage;
+}
+
+Range linkedRange(const std::string& name) {
+  const auto boundary = [&](const char* side) {
+    return addressOf(dlsym(RTLD_DEFAULT, ("__heddle_" + name + side).c_str()));
+  };
+  return {boundary("_begin"), boundary("_end")};
 }
 
 }  // namespace heddle::runtime

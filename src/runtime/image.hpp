@@ -4,6 +4,7 @@
 #include <link.h>
 
 #include <span>
+#include <string>
 #include <vector>
 
 #include "runtime/evidence.hpp"
@@ -13,6 +14,8 @@ namespace heddle::runtime {
 struct Range {
   Address begin;
   Address end;
+
+  [[nodiscard]] bool contains(Address address) const { return address - begin < end - begin; }
 };
 
 using Initialiser = void (*)(int, char**, char**);
@@ -33,5 +36,8 @@ struct Image {
 };
 
 [[nodiscard]] const Image& image();
+
+// What compile/foreign_code.ld.in puts between __heddle_NAME_begin and __heddle_NAME_end.
+[[nodiscard]] Range linkedRange(const std::string& name);
 
 }  // namespace heddle::runtime

@@ -11,6 +11,8 @@
 #include "runtime/project/foreign_code.hpp"
 #include "runtime/project/launch.hpp"
 #include "runtime/project/plain_run.hpp"
+#include "runtime/project/unchecked.hpp"
+#include "runtime/translation/library_code.hpp"
 
 namespace heddle::runtime {
 namespace {
@@ -34,7 +36,9 @@ void bind(const ElfW(Rela) & relocation, void* runtime, bool isPlain) {
 
   Address& slot = *pointerTo<Address>(relocation.r_offset);
   if (isPlain) {
-    if (const void* form = plainFormOf(name)) slot = addressOf(form);
+    const void* form = watchedFormOf(name);
+    if (form == nullptr) form = plainFormOf(name);
+    if (form != nullptr) slot = addressOf(form);
     return;
   }
   if (isOwnExport(name)) return;
@@ -67,8 +71,10 @@ void bind(const ElfW(Rela) & relocation, void* runtime, bool isPlain) {
   mprotect(pointerTo(begin), size, PROT_READ);
   if (isPlain) {
     preparePlainRun();
+    watchForUncheckedCode(/*mayFork=*/!mayBeTest());
   } else {
     forbidForeignCode();
+    divertLibraryCode();
   }
 }
 

@@ -7,6 +7,7 @@
 #include "runtime/memory.hpp"
 #include "runtime/project/mock_lock.hpp"
 #include "runtime/tracing.hpp"
+#include "runtime/translation/library_accesses.hpp"
 
 namespace heddle::runtime {
 namespace {
@@ -39,6 +40,8 @@ void completeFromTrace(Point& point) {
 
 // A free that the earlier access does not even precede causally could as well have come first.
 [[noreturn]] void reportConflict(const Access& access, Point earlier, Step earlierSteps) {
+  learnFromConflict(std::max(access.address, earlier.address),
+                    std::min(access.address + access.size, earlier.address + earlier.size));
   completeFromTrace(earlier);
   const ConstView past = machine.graph().past(machine.execution->currentOf(machine.id));
   if (access.frees && past[indexOf(earlier.thread)] <= earlierSteps) {

@@ -1,6 +1,5 @@
 #include "runtime/signals.hpp"
 
-#include <cxxabi.h>
 #include <fmt/core.h>
 #include <sys/time.h>
 #include <ucontext.h>
@@ -8,13 +7,14 @@
 #include <array>
 #include <chrono>
 #include <csignal>
-#include <cstring>
 
+#include "runtime/explain/function_names.hpp"
 #include "runtime/faults.hpp"
 #include "runtime/imports.hpp"
 #include "runtime/project/foreign_code.hpp"
 #include "runtime/scheduler.hpp"
 #include "runtime/snapshot.hpp"
+#include "runtime/translation/library_code.hpp"
 
 namespace heddle::runtime {
 namespace {
@@ -36,10 +36,7 @@ auto& firstArgument(ucontext_t& context) { return context.uc_mcontext.regs[0]; }
 
 [[noreturn]] void reportBadCall(Address target) {
   if (const char* name = unmodelledImportAt(target)) {
-    const char* demangled = std::strncmp(name, "_Z", 2) == 0
-                                ? __cxxabiv1::__cxa_demangle(name, nullptr, nullptr, nullptr)
-                                : nullptr;
-    unsupported(fmt::format("a call to `{}`", demangled != nullptr ? demangled : name));
+    unsupported(fmt::format("a call to `{}`", demangled(name)));
   }
   rejectIfForeign(target);
   fail(Verdict::Crash, target == 0
@@ -62,6 +59,8 @@ std::string describe(int signal, Address address) {
 
 void onCrash(int signal, siginfo_t* info, void* argument) {
   const Address address = addressOf(info->si_addr);
+  auto& context = *static_cast<ucontext_t*>(argument);
+  if (signal == SIGSEGV && info->si_code == SI_KERNEL && enterTranslation(context)) return;
   if (signal == SIGSEGV && noteFirstWrite(address)) return;
   if (machine.self == nullptr || info->si_code == SI_USER) {
     std::signal(signal, SIG_DFL);
@@ -69,13 +68,13 @@ void onCrash(int signal, siginfo_t* info, void* argument) {
     return;
   }
   // The unwinder cannot start where there is no code, so make the call arrive somewhere.
-  auto& context = *static_cast<ucontext_t*>(argument);
   if (signal == SIGSEGV && address == static_cast<Address>(programCounter(context))) {
     using Register = std::remove_reference_t<decltype(programCounter(context))>;
     firstArgument(context) = programCounter(context);
     programCounter(context) = reinterpret_cast<Register>(&reportBadCall);
     return;
   }
+  showOriginalCode(context);
   // For an address outside the canonical range the kernel gives none.
   if (signal != SIGTRAP && info->si_code == SI_KERNEL) {
     fail(Verdict::Crash, "an access through an invalid pointer");
@@ -99,12 +98,13 @@ void onTick(int /*signal*/, siginfo_t* /*info*/, void* argument) {
   if (isLate) onTimeout();
 
   // Only the program's own code can be left at any instruction.
-  if (!isInImage(programCounter(*static_cast<ucontext_t*>(argument)))) return;
+  auto& context = *static_cast<ucontext_t*>(argument);
+  if (!isInImage(programCounter(context)) && !isTranslated(programCounter(context))) return;
+  if (!isLate && seconds <= kMaxSecondsInOneRun + 2) return;
+  showOriginalCode(context);
   if (isLate) failForTimeout();
-  if (seconds > kMaxSecondsInOneRun + 2) {
-    fail(Verdict::Incomplete,
-         fmt::format("one execution had not ended after {} s", kMaxSecondsInOneRun));
-  }
+  fail(Verdict::Incomplete,
+       fmt::format("one execution had not ended after {} s", kMaxSecondsInOneRun));
 }
 
 // Handlers may leave by a fiber switch, which would not unblock their signal.

@@ -5,6 +5,7 @@
 #include <cstring>
 
 #include "runtime/shadow.hpp"
+#include "runtime/translation/library_code.hpp"
 
 namespace heddle::runtime {
 namespace {
@@ -24,9 +25,20 @@ template <typename Visit>
 void forEachFrame(Visit visit) {
   const Address top = machine.self->stackTop;
   Address frame = addressOf(__builtin_frame_address(0));
+  bool isInnermost = true;
   while (top - frame - 2 * sizeof(Address) < kStackSize && frame % sizeof(Address) == 0) {
     const Address* record = pointerTo<Address>(frame);
-    if (isInImage(record[1]) && !visit(record[1])) return;
+    if (isInnermost && isTranslated(record[1])) {
+      // libstdc++ keeps no frame pointers, so they would lose the program's own call.
+      for (const Address address : unwindCallStack()) {
+        if (!visit(address)) break;
+      }
+      return;
+    }
+    if (isInImage(record[1])) {
+      if (!visit(record[1])) return;
+      isInnermost = false;
+    }
     if (record[0] <= frame) return;
     frame = record[0];
   }

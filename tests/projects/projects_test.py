@@ -14,6 +14,8 @@ HERE = Path(__file__).resolve().parent
 EXAMPLES = HERE.parent.parent / "examples"
 CTEST_VARIABLES = ("CTEST_INTERACTIVE_DEBUG_MODE", "DASHBOARD_TEST_FROM_CTEST")
 
+PREBUILT_SOURCES = ("prebuilt.cpp", "uses_prebuilt.cpp")
+
 BUMP = "int count; void bump(void) { count++; }\n"
 SAFE_BUMP = "_Atomic int count; void bump(void) { count++; }\n"
 TWO_BUMPS = """
@@ -168,6 +170,18 @@ class Libraries(ProjectTest):
         self.build(TWO_BUMPS, "'-DFIRST=if (argc) return 0' -L. -lstatic")
         self.assertIn("OK", self.sh("./program", HEDDLE_RUN="check"))
 
+    def test_every_way_into_a_shared_library_is_unsupported(self) -> None:
+        prebuilt, user = (shlex.quote(str(HERE / "cases" / name)) for name in PREBUILT_SOURCES)
+        flags = f"-L. -Wl,-rpath,{shlex.quote(str(self.folder))}"
+        self.sh(f"g++ -shared -fPIC {prebuilt} -o libprebuilt.so")
+        self.sh(f"heddle c++ {user} {flags} -lprebuilt -o program")
+        self.assertIn("OK", self.sh("./program data"))
+        self.assertIn("`Counter::add()` in libprebuilt.so", self.sh("./program virtual", 4))
+        self.assertIn("a call into libprebuilt.so", self.sh("./program pointer", 4))
+        self.assertIn("a call to `runOnTwoThreads", self.sh("./program threads", 4))
+        self.assertIn("while it is loaded", self.sh("./program data", 4, START_EARLY="1"))
+        self.assertIn("42", self.sh("./program generator"))
+
 
 class Runs(ProjectTest):
     def test_a_program_with_threads_shows_its_output_and_its_verdict(self) -> None:
@@ -224,6 +238,16 @@ class Runs(ProjectTest):
     def test_no_thread_runs_unchecked(self) -> None:
         self.build(BUMP + TWO_BUMPS, "'-DFIRST=fopen(argv[0], \"r\")'")
         self.assertIn("unsupported: Heddle cannot model a call to `fopen`", self.sh("./program", 4))
+
+    def test_no_forked_child_runs_unchecked(self) -> None:
+        self.sh(f"heddle cc {shlex.quote(str(HERE / 'cases/forks.c'))} -o program")
+        for way in ("execl", "execvp", "system"):
+            self.assertIn("from the tool", self.sh(f"./program {way}"))
+        for way in ("shares", "leaves"):
+            self.assertIn("a forked child ran unchecked", self.sh(f"./program {way}", 4))
+        self.sh("./program shares", HEDDLE_RUN="plain")
+        self.assertIn("child starts a thread", self.sh("./program thread", 4, HEDDLE_RUN="plain"))
+        self.assertIn("a library started a thread", self.sh("./program timer", 4))
 
     def test_a_probe_hears_nothing_from_heddle(self) -> None:
         self.build(SAFE_BUMP + TWO_BUMPS, "-DSTATUS=argc-1", "conftest")

@@ -1,9 +1,13 @@
 #include "runtime/explain/function_names.hpp"
 
+#include <cxxabi.h>
+
 #include <algorithm>
 #include <array>
 #include <charconv>
 #include <cstdint>
+#include <cstdlib>
+#include <memory>
 #include <utility>
 
 namespace heddle::runtime {
@@ -64,6 +68,13 @@ std::string_view withoutLast(std::string_view text, char open, char close) {
 }
 
 }  // namespace
+
+std::string demangled(const char* symbol) {
+  if (!std::string_view(symbol).starts_with("_Z")) return symbol;
+  const std::unique_ptr<char, decltype(&std::free)> name(
+      __cxxabiv1::__cxa_demangle(symbol, nullptr, nullptr, nullptr), std::free);
+  return name != nullptr ? name.get() : symbol;
+}
 
 std::string readableFunction(std::string_view demangled) {
   constexpr std::size_t kHashLength = std::string_view("::h0123456789abcdef").size();

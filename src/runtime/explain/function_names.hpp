@@ -6,6 +6,9 @@
 
 namespace heddle::runtime {
 
+// Any other symbol than a mangled one of C++ stays as it is.
+[[nodiscard]] std::string demangled(const char* symbol);
+
 // Without C++'s parameters, or Rust's hash and escapes. A file and line tell overloads apart.
 [[nodiscard]] std::string readableFunction(std::string_view demangled);
 

@@ -143,6 +143,8 @@ bool launch(char** argv) try {
   giveUp(error.what());
 }
 
+bool mayBeTest() { return !state().isQuery && variable(kRunVariable) != "plain"; }
+
 void noteExitStatus(int status) {
   constexpr int kStatusBits = 0xff;  // the parent learns no others
   if ((status & kStatusBits) == 0) return;

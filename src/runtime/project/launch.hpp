@@ -14,6 +14,9 @@ namespace heddle::runtime {
 // plain. It may instead hand the process over to `heddle`, which reads options and runs suites.
 [[nodiscard]] bool launch(char** argv);
 
+// False for a probe or a query, and if the user has asked for a plain run.
+[[nodiscard]] bool mayBeTest();
+
 // The running program ends with this status, which is not 0.
 void noteExitStatus(int status);
 
