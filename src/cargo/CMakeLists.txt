@@ -11,7 +11,7 @@ add_library(heddle_cargo STATIC
   tools.cpp)
 target_link_libraries(heddle_cargo
   PUBLIC heddle_suite
-  PRIVATE heddle_compile nlohmann_json::nlohmann_json)
+  PRIVATE heddle_compile heddle_workers nlohmann_json::nlohmann_json)
 # It only waits for other processes.
 target_compile_options(heddle_cargo PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O1>)
 

@@ -27,7 +27,14 @@ struct Recipe {
 };
 
 void writeRecipe(const Recipe& recipe, const std::filesystem::path& file);
-// Nothing if the file is something else, such as a real executable.
+// Nothing if the file is something else, such as a real executable. Cargo keeps its work when a
+// project moves, so the paths are those of the place where the file is now.
 [[nodiscard]] std::optional<Recipe> readRecipe(const std::filesystem::path& file);
+
+// The latest executable in `folder` of a crate of this name that has this test, or an empty path.
+// Its own folder's name has a hash that changes with the compiler and the features.
+[[nodiscard]] std::filesystem::path findTestExecutable(const std::filesystem::path& folder,
+                                                       const std::string& crate,
+                                                       const std::string& test);
 
 }  // namespace heddle::cargo

@@ -8,6 +8,7 @@
 #include <cstring>
 #include <fstream>
 
+#include "cargo/recipe.hpp"
 #include "cli/debugger.hpp"
 #include "cli/options.hpp"
 #include "cli/recipe.hpp"
@@ -123,18 +124,26 @@ class Replay {
     return is_directory(folder, ignored) ? folder : fs::current_path();
   }
 
+  [[nodiscard]] fs::path executableAfter(const workers::Relocation& relocation) const {
+    fs::path path = relocation.apply(origin_.executable);
+    const std::vector<std::string>& arguments = origin_.arguments;
+    const bool isOfCargo = path.parent_path().extension() == ".heddle" && arguments.size() == 3;
+    if (std::error_code ignored; !isOfCargo || exists(path, ignored)) return path;
+    return cargo::findTestExecutable(relocation.apply(path.parent_path().parent_path()),
+                                     path.filename(), arguments.back());
+  }
+
   [[nodiscard]] bool findsUnchanged(const workers::Relocation& relocation) const try {
-    if (!recipe_)
-      return workers::hashOfExecutable(relocation.apply(origin_.executable)) == origin_.program;
+    if (!recipe_) return workers::hashOfExecutable(executableAfter(relocation)) == origin_.program;
     return findChangedSource(relocated(*recipe_, relocation), folderAfter(relocation)).empty();
-  } catch (const workers::FileError&) {
+  } catch (const std::runtime_error&) {
     return false;
   }
 
   [[nodiscard]] bool findsAny(const workers::Relocation& relocation) const try {
-    if (!recipe_) return isOwnCheckingExecutable(relocation.apply(origin_.executable));
+    if (!recipe_) return isOwnCheckingExecutable(executableAfter(relocation));
     return hasSources(relocated(*recipe_, relocation), folderAfter(relocation));
-  } catch (const workers::FileError&) {
+  } catch (const std::runtime_error&) {
     return false;
   }
 
@@ -166,7 +175,7 @@ class Replay {
       settings_.recipe = encodeRecipe(*recipe_);
       executable_ = supervisor_.scratch() / "program";
     } else {
-      executable_ = relocation.apply(origin_.executable);
+      executable_ = executableAfter(relocation);
       // The saved execution needs the program to be told what it was told then.
       if (!findsUnchanged(relocation)) {
         settings_.programFolder = relocation.apply(settings_.programFolder);

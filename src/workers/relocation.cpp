@@ -35,6 +35,14 @@ std::string Relocation::applyToFlag(const std::string& flag) const {
   return flag.substr(0, slash) + apply(flag.substr(slash)).string();
 }
 
+Relocation relocationBetween(fs::path before, fs::path now) {
+  while (before.has_filename() && before.filename() == now.filename()) {
+    before = before.parent_path();
+    now = now.parent_path();
+  }
+  return {std::move(before), std::move(now)};
+}
+
 std::vector<Relocation> guessRelocations(const std::vector<fs::path>& before,
                                          const std::vector<fs::path>& now) {
   std::vector<Relocation> guesses(1);

@@ -1,4 +1,4 @@
-// Finds the files that a checkpoint names, after their folder has moved or on another machine.
+// Finds the files that a saved file names, after their folder has moved or on another machine.
 #pragma once
 
 #include <filesystem>
@@ -17,6 +17,9 @@ struct Relocation {
   // The same for a compiler flag that ends in a path.
   [[nodiscard]] std::string applyToFlag(const std::string& flag) const;
 };
+
+// The move that has taken the one absolute path to the other.
+[[nodiscard]] Relocation relocationBetween(std::filesystem::path before, std::filesystem::path now);
 
 // The likeliest first, starting with no move at all. Each takes a folder at or above one of
 // `before` to a folder at or above one of `now`. All those paths are absolute.

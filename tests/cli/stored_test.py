@@ -154,6 +154,36 @@ class Moves(StoredTest):
         self.move()
         self.assert_replays("saved")
 
+    def test_crate_moves_with_its_target_folder(self) -> None:
+        def cargo(*arguments: str, code: int) -> str:
+            process = subprocess.run(
+                [PREFIX / "bin/cargo-heddle", "heddle", "--offline", "--no-fix", *arguments],
+                cwd=self.folder,
+                env=self.environment,
+                capture_output=True,
+                text=True,
+                check=False,
+            )
+            self.assertEqual(process.returncode, code, process.stdout + process.stderr)
+            return process.stdout
+
+        self.environment.pop("CARGO_TARGET_DIR", None)
+        manifest = '[package]\nname = "mail"\nversion = "0.1.0"\nedition = "2021"\n'
+        self.write("Cargo.toml", manifest + "[features]\nother = []\n")
+        source = (PROGRAMS / "stale.rs").read_text()
+        self.write("src/lib.rs", source.replace("fn main", "#[test]\nfn delivers"))
+        cargo(code=1)
+        (saved,) = self.folder.glob("target/heddle/checkpoints/*")
+        shutil.copy(saved, self.folder / "saved")
+        self.move()
+        self.assert_replays("saved")
+        self.assertIn("replayed from its checkpoint", cargo(code=1))
+
+        # As under another rustc, the executable's folder gets another name.
+        shutil.rmtree(self.folder / "target")
+        cargo("--no-run", "--features=other", code=0)
+        self.assert_searches_again("saved", "the executable here has other code")
+
     def test_resume_file_goes_on(self) -> None:
         self.save_rest("tickets.c")
         self.move()
@@ -178,6 +208,15 @@ class Moves(StoredTest):
         self.use_another_runtime()
         self.assert_replays("saved")
         self.assert_starts_again("state", OTHER_HEDDLE, "tickets.c")
+
+    def test_another_environment_does_not_pass_for_a_fix(self) -> None:
+        source = (RELEASED / "mail.c").read_text().replace("assert(", 'assert(!getenv("MODE") || ')
+        self.write("mail.c", "#include <stdlib.h>\n" + source)
+        self.environment["MODE"] = "strict"
+        self.answer(*MAIL, "--checkpoint=saved", code=1)
+        self.use_another_runtime()
+        del self.environment["MODE"]
+        self.refuses("variable `MODE`", "replay", "saved")
 
     def test_resume_file_after_an_edit_to_a_header(self) -> None:
         source = (RELEASED / "tickets.c").read_text().replace("= 5", "= THREADS")
