@@ -2,26 +2,44 @@
 #include <algorithm>
 #include <cmath>
 
+#include "runtime/atomics.hpp"
 #include "runtime/clock.hpp"
+#include "runtime/faults.hpp"
 #include "runtime/libs/sync.hpp"
 #include "runtime/machine.hpp"
 #include "runtime/plain.hpp"
 #include "runtime/unshared.hpp"
 
+using namespace heddle;           // NOLINT(google-build-using-namespace)
 using namespace heddle::runtime;  // NOLINT(google-build-using-namespace)
 
 // NOLINTBEGIN(bugprone-reserved-identifier,readability-identifier-naming)
 #pragma GCC visibility push(default)
 extern "C" {
 
-void __heddle_begin_wait(const void* address) { beginAddressWait(address); }
+void __heddle_begin_wait(const void* address) { beginAtomicWait(address); }
 
-void __heddle_end_wait(const void* address, bool sleeps) {
-  endAddressWait(address, sleeps, kAnyFutexBit, Patience::Wait);
+void __heddle_end_wait(const void* address, bool sleeps) { endAtomicWait(address, sleeps); }
+
+void __heddle_notify(const void* address, bool all) { notifyAtomic(address, all); }
+
+bool __heddle_take_permit(std::int64_t* permits, bool waits) {
+  return takePermit(permits, waits ? Patience::Wait : Patience::Try, sizeof *permits);
 }
 
-void __heddle_notify(const void* address, bool all) {
-  futexWake(address, all ? UINT32_MAX : 1, kAnyFutexBit);
+std::int64_t __heddle_give_permits(std::int64_t* permits, std::int64_t count) {
+  const Action post =
+      updateOf(sizeof *permits, Update::Add, count, Order::Release, Operation::SemaphorePost);
+  return static_cast<std::int64_t>(accessAtomic(addressOf(permits), post).old);
+}
+
+void __heddle_await_arrivals(const void* word, std::uint32_t bound) {
+  accessAtomic(addressOf(word),
+               once(loadOf(4, Order::Acquire, Operation::BarrierArrive), Test::Below, bound));
+}
+
+void __heddle_lock_misuse(const char* what) {
+  if (!isAllowed(Allowance::LockMisuse)) fail(Verdict::Assertion, what);
 }
 
 void __heddle_join_waiters(const void* condition) {

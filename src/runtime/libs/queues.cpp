@@ -8,6 +8,7 @@
 #include "runtime/atomics.hpp"
 #include "runtime/faults.hpp"
 #include "runtime/libs/sync.hpp"
+#include "runtime/run_state.hpp"
 #include "runtime/scheduler.hpp"
 
 namespace heddle::runtime {
@@ -21,15 +22,15 @@ void enqueue(const void* object, std::uint32_t mask) {
   machine.self->isQueued = true;
 }
 
-void sleepUntilWoken() {
+void sleepUntilWoken(Order order = Order::Acquire) {
   Thread& self = *machine.self;
   accessHidden(self.handle(),
-               once(loadOf(4, Order::Acquire, Operation::Sleep), Test::Equal, ++self.wakeUps));
+               once(loadOf(4, order, Operation::Sleep), Test::Equal, ++self.wakeUps));
 }
 
-void wake(Thread& sleeper) {
+void wake(Thread& sleeper, Order order) {
   sleeper.isQueued = false;
-  accessHidden(sleeper.handle(), updateOf(4, Update::Add, 1, Order::Release, Operation::Wake));
+  accessHidden(sleeper.handle(), updateOf(4, Update::Add, 1, order, Operation::Wake));
 }
 
 // Calls visit for each sleeper until it returns false. By spawn tree, since thread ids depend on
@@ -49,7 +50,8 @@ bool forEachSleeper(Thread& thread, const void* object, Matches matches, Visit v
 
 // Wakes up to `count`, each possible set of them in some execution. Returns how many.
 template <typename Matches>
-std::uint32_t wakeSome(const void* object, std::uint32_t count, Matches matches) {
+std::uint32_t wakeSome(const void* object, std::uint32_t count, Matches matches,
+                       Order order = Order::Release) {
   Thread& first = machine.thread(ThreadId{0});
   std::uint32_t left = 0;
   forEachSleeper(first, object, matches, [&](Thread&) { return ++left != 0; });
@@ -59,7 +61,7 @@ std::uint32_t wakeSome(const void* object, std::uint32_t count, Matches matches)
     if (wanted == 0) return false;
     if (wanted == left-- || choose(2) == 0) {
       wanted--;
-      wake(sleeper);
+      wake(sleeper, order);
     }
     return true;
   });
@@ -81,14 +83,42 @@ void unlockCondition(const void* condition, Value waiters) {
 Address queueKeyOf(const void* word) { return addressOf(word) | kSecondWord; }
 
 // The kernel's lock on a futex's queue orders all that its users did before, as here.
-void lockFutex(const void* word, Operation operation) {
-  accessHidden(
-      queueKeyOf(word),
-      inTurn(updateOf(4, Update::Exchange, kBusy, Order::Acquire, operation), Test::Equal, 0));
+void lockFutex(const void* word, Operation operation, Order order = Order::Acquire) {
+  accessHidden(queueKeyOf(word),
+               inTurn(updateOf(4, Update::Exchange, kBusy, order, operation), Test::Equal, 0));
 }
 
-void unlockFutex(const void* word) {
-  accessHidden(queueKeyOf(word), storeOf(4, 0, Order::Release, Operation::Internal));
+void unlockFutex(const void* word, Order order = Order::Release) {
+  accessHidden(queueKeyOf(word), storeOf(4, 0, order, Operation::Internal));
+}
+
+// A thread's latest notification of an atomic. The queue's lock guards those of one atomic.
+struct Notification {
+  const void* atomic;
+  ThreadId thread;
+  Step step;
+};
+RunState<RunList<Notification>> notifications;
+
+// Whether an earlier notification was made in the knowledge of a later store than this read saw.
+bool isOvertaken(const void* atomic, const Event& read) {
+  const Graph& graph = machine.graph();
+  const Graph::Location& location = graph.location(read.action.location);
+  const auto positionSeenBy = [&](const Event& access) {
+    return access.writes ? access.position : graph.positionOf(access.source);
+  };
+  return std::ranges::any_of(*notifications, [&](const Notification& notification) {
+    if (notification.atomic != atomic) return false;
+    const ConstView known =
+        graph.happensBefore(graph.eventsOf(notification.thread)[notification.step]);
+    const auto isNewer = [&](Stamp stamp) {
+      const Event& access = graph[stamp];
+      return access.step < known[indexOf(access.thread)] &&
+             positionSeenBy(access) > positionSeenBy(read);
+    };
+    return std::ranges::any_of(location.writes, isNewer) ||
+           std::ranges::any_of(location.reads, isNewer);
+  });
 }
 
 }  // namespace
@@ -180,6 +210,35 @@ std::uint32_t futexWake(const void* word, std::uint32_t count, std::uint32_t mas
       wakeSome(word, count, [&](const Thread& sleeper) { return (sleeper.sleepMask & mask) != 0; });
   unlockFutex(word);
   return woken;
+}
+
+// These use plain events, since even relaxed ones would let two fences synchronise.
+void beginAtomicWait(const void* atomic) { lockFutex(atomic, Operation::FutexWait, Order::Plain); }
+
+void endAtomicWait(const void* atomic, bool sleeps) {
+  if (sleeps) {
+    // Nothing makes the waiter see the store that it has been notified of, but C++ promises to wake
+    // it. It would then read again, which is the same as to read the newer value now.
+    const Event& read = machine.graph().at(machine.id, machine.step - 1);
+    if (operationOf(read.action) == Operation::Atomic && read.reads() &&
+        isOvertaken(atomic, read)) {
+      stopThread(Stop::Duplicate);
+    }
+    enqueue(atomic, kAnyFutexBit);
+  }
+  unlockFutex(atomic, Order::Plain);
+  if (sleeps) sleepUntilWoken(Order::Plain);
+}
+
+void notifyAtomic(const void* atomic, bool all) {
+  if (!machine.concurrent) return;
+  lockFutex(atomic, Operation::FutexWake, Order::Plain);
+  notifications->removeIf([&](const Notification& earlier) {
+    return earlier.atomic == atomic && earlier.thread == machine.id;
+  });
+  notifications->push({atomic, machine.id, machine.step - 1});
+  wakeSome(atomic, all ? UINT32_MAX : 1, [](const Thread&) { return true; }, Order::Plain);
+  unlockFutex(atomic, Order::Plain);
 }
 
 }  // namespace heddle::runtime

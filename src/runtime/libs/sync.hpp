@@ -55,4 +55,10 @@ FutexResult endAddressWait(const void* word, bool sleeps, std::uint32_t mask, Pa
 // Returns how many it woke.
 std::uint32_t futexWake(const void* word, std::uint32_t count, std::uint32_t mask);
 
+// C++'s waits on an atomic. They share the futex's queue, but order nothing. Between the first two
+// calls the caller reads the atomic, and that must be its last event.
+void beginAtomicWait(const void* atomic);
+void endAtomicWait(const void* atomic, bool sleeps);
+void notifyAtomic(const void* atomic, bool all);
+
 }  // namespace heddle::runtime

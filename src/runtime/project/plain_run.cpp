@@ -132,7 +132,7 @@ const void* formOfHook(std::string_view name) {
       {"store1", store<1>}, {"store2", store<2>}, {"store4", store<4>}, {"store8", store<8>},
       {"load_volatile", loadVolatile}, {"store_volatile", storeVolatile},
       {"load_bytes", loadBytes}, {"store_bytes", copy}, {"copy", copy}, {"fill", fill},
-      {"written", nothing}, {"used", nothing},
+      {"written", nothing}, {"used", nothing}, {"leap", nothing},
       {"atomic_load", atomicLoad}, {"atomic_store", atomicStore}, {"atomic_update", atomicUpdate},
       {"atomic_compare_exchange", atomicCompareExchange}, {"atomic_await", atomicAwait},
       {"atomic_wide", atomicWide}, {"fence", nothing}, {"pause", nothing}, {"count", count},
