@@ -84,8 +84,13 @@ Address originOf(const Registers& registers) {
   return abi::kImageBase + noteAt<std::uint32_t>(registers, 0);
 }
 
-Action actionFor(Request request, Value operand, const Registers& registers) {
-  operand = truncate(operand, request.size);
+Value buffered(unsigned size) {
+  if (size == sizeof(std::uint64_t)) return scratch().buffer[0];
+  return truncate(std::bit_cast<Value>(scratch().buffer), size);
+}
+
+Action actionFor(Request request, const Registers& registers) {
+  const Value operand = buffered(request.size);
   // x86 gives a plain store the order release, and a locked instruction the strongest.
   Action action = request.kind == Kind::AtomicStore
                       ? storeOf(request.size, operand, Order::Release)
@@ -119,18 +124,18 @@ void copyOrFill(Request request, Registers& registers) {
 extern "C" [[gnu::used]] void heddleServeTranslation(Address address, void* saved) {
   Registers& registers = *static_cast<Registers*>(saved);
   const auto request = noteAt<Request>(registers, 1);
-  auto value = std::bit_cast<Value>(scratch().buffer);
+  Value value = 0;
   switch (request.kind) {
     case Kind::Load:
       value = loadForLibrary(address, request.size);
       break;
     case Kind::Store:
-      return storeForLibrary(address, request.size, value);
+      return storeForLibrary(address, request.size, buffered(request.size));
     case Kind::AtomicStore:
     case Kind::Update:
     case Kind::FetchAndUpdate:
     case Kind::CompareExchange:
-      value = accessAtomicForLibrary(address, actionFor(request, value, registers),
+      value = accessAtomicForLibrary(address, actionFor(request, registers),
                                      request.kind == Kind::FetchAndUpdate);
       break;
     case Kind::Fence:
@@ -139,13 +144,13 @@ extern "C" [[gnu::used]] void heddleServeTranslation(Address address, void* save
     case Kind::Copy:
       return copyOrFill(request, registers);
     case Kind::Jump:
-      value = translator->translate(static_cast<Address>(value));
+      value = translator->translate(scratch().buffer[0]);
       break;
     case Kind::Refuse:
       unsupported(fmt::format("the instruction `{}` in libstdc++",
                               translator->describe(originOf(registers))));
   }
-  scratch().buffer = std::bit_cast<decltype(Scratch::buffer)>(value);
+  scratch().buffer = {static_cast<std::uint64_t>(value), static_cast<std::uint64_t>(value >> 64)};
 }
 
 Address hookEntry() { return reinterpret_cast<Address>(&heddleTranslationHook); }

@@ -26,7 +26,7 @@ constexpr std::uint8_t kNoteValueOffset = 3;
 // The first page of the cache. One serves all threads: the hook reads the buffer before it can
 // pause, and writes it afterwards.
 struct alignas(4096) Scratch {
-  std::array<std::uint8_t, 16> buffer;
+  std::array<std::uint64_t, 2> buffer;
   Address hook;
 };
 inline Scratch& scratch() { return *pointerTo<Scratch>(kCodeCacheBase); }

@@ -132,9 +132,11 @@ bool Instruction::isUnderstood() const {
       break;
   }
   if (decoded_.mnemonic == ZYDIS_MNEMONIC_CPUID || decoded_.avx.vector_length > 128 ||
-      decoded_.encoding == ZYDIS_INSTRUCTION_ENCODING_EVEX || decoded_.address_width != 64) {
+      decoded_.encoding == ZYDIS_INSTRUCTION_ENCODING_EVEX) {
     return false;
   }
+  // The linker pads a direct call with the prefix for narrow addresses.
+  if (decoded_.address_width != 64) return memory_ == nullptr && isCall();
   if (memory_ == nullptr) return true;
   const auto& place = memory_->mem;
   if (place.segment == ZYDIS_REGISTER_FS || place.segment == ZYDIS_REGISTER_GS) {

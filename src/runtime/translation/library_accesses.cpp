@@ -32,15 +32,33 @@ bool isSharedByAll(Address address) {
   return kObjects.contains(address);
 }
 
-Value valueAt(Address address, std::uint64_t size) {
-  Value value = 0;
-  if (size == sizeof(std::uint64_t)) return *pointerTo<const std::uint64_t>(address);
-  std::memcpy(&value, pointerTo(address), size);
+template <std::uint64_t kSize>
+std::uint64_t valueAt(Address address) {
+  std::uint64_t value = 0;
+  std::memcpy(&value, pointerTo(address), kSize);
   return value;
 }
 
+// Here and below, the common sizes have paths of their own for speed.
+Value valueAt(Address address, std::uint64_t size) {
+  switch (size) {
+    case 1:
+      return valueAt<1>(address);
+    case 4:
+      return valueAt<4>(address);
+    case 8:
+      return valueAt<8>(address);
+    default:
+      Value value = 0;
+      std::memcpy(&value, pointerTo(address), size);
+      return value;
+  }
+}
+
 Value loadPlainly(Address address, std::uint64_t size) {
-  if (size == sizeof(std::uint64_t)) return __heddle_load8(pointerTo(address)).value;
+  if (size == 1) return __heddle_load1(pointerTo(address)).value;
+  if (size == 4) return __heddle_load4(pointerTo(address)).value;
+  if (size == 8) return __heddle_load8(pointerTo(address)).value;
   Value value = 0;
   __heddle_load_bytes(pointerTo(address), &value, size);
   return value;
@@ -93,13 +111,11 @@ Value loadForLibrary(Address address, std::uint64_t size) {
 }
 
 void storeForLibrary(Address address, std::uint64_t size, Value value) {
-  value = truncate(value, size);
   // Input and output reset the width and fill in flags and cached characters, with no lock. Only a
   // change of a whole word, as by `rdbuf` or `imbue`, is more than that.
   if (isSharedByAll(address) && (size < sizeof(Address) || value == valueAt(address, size)))
     return storeWithoutRace(address, size, value);
-  if (size == sizeof(std::uint64_t))
-    return __heddle_store8(pointerTo(address), static_cast<std::uint64_t>(value), 0);
+  if (size == 8) return __heddle_store8(pointerTo(address), static_cast<std::uint64_t>(value), 0);
   __heddle_store_bytes(pointerTo(address), &value, size, 0);
 }
 
@@ -113,8 +129,7 @@ Value accessAtomicForLibrary(Address address, const Action& action, bool keepsOl
     storeForLibrary(address, action.size, action.operand);
     return 0;
   }
-  // The counts of the classic locale's facets stay plain, since they never race here. That is
-  // enough, for they never reach zero.
+  // No race shows on the count of a classic facet, so it stays plain. It never reaches zero.
   const Value old = loadPlainly(address, action.size);
   if (action.writesOver(old)) {
     storeForLibrary(address, action.size,

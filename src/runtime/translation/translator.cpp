@@ -21,7 +21,10 @@ bool hasRoomForJump(Address code) {
 }  // namespace
 
 Translator::Translator(Range code, Address originals)
-    : code_(code), publishers_(linkedRange("publishers")), originals_(originals) {}
+    : code_(code),
+      publishers_(linkedRange("publishers")),
+      skipped_(linkedRange("skipped")),
+      originals_(originals) {}
 
 Address Translator::translate(Address target) {
   if (!code_.contains(target)) return target;
@@ -59,6 +62,7 @@ void Translator::translateBlock(Address begin, Address function, std::vector<Bra
   Address address = begin;
   while (translations_.try_emplace(address, cache_.top()).second) {
     cache_.setOrigin({address, 0});
+    if (skipped_.contains(address)) return cache_.add({0xc3});  // ret
     const Instruction instruction(address, bytesFrom(address));
     if (const std::optional<Address> target = instruction.jumpTarget()) {
       const std::optional<std::uint8_t> condition = instruction.condition();

@@ -34,6 +34,7 @@ class Translator {
 
   Range code_;
   Range publishers_;  // the functions whose stores are atomic
+  Range skipped_;     // those that return at once
   Address originals_;
   CodeCache cache_;
   std::unordered_map<Address, Address> translations_;  // of instructions

@@ -1,0 +1,10 @@
+// The library builds the classic locale at its first use. If that were in a thread, the search
+// would try each thread as the first, and every later use would be an event.
+#pragma once
+
+// Weak, so that a program without streams links no locale.
+[[gnu::weak]] const void* classicLocale() asm("_ZNSt6locale7classicEv");
+
+[[gnu::constructor]] static void buildClassicLocale() {
+  if (classicLocale != nullptr) classicLocale();
+}
