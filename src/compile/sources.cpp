@@ -65,6 +65,12 @@ Flags sortFlags(const std::vector<std::string>& flags, bool usesClang, bool uses
     const bool valueFollows = isAny(flag, kLinkerOptions) || isAny(flag, kPreprocessorOptions) ||
                               (usesRustc && isAny(flag, kRustcOptions));
     if (valueFollows && i + 1 < flags.size()) taker->push_back(flags[++i]);
+    // The program is run at once, so a shared library is to be loaded from where it was found.
+    if (taker == &sorted.linker && flag.starts_with("-L") && taker->back() != "-L") {
+      const std::string folder = flag == "-L" ? taker->back() : flag.substr(2);
+      if (!folder.empty())
+        taker->push_back("--rpath=" + std::filesystem::absolute(folder).string());
+    }
   }
   return sorted;
 }

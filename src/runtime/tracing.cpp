@@ -6,6 +6,7 @@
 
 #include "runtime/shadow.hpp"
 #include "runtime/translation/library_code.hpp"
+#include "runtime/translation/library_stacks.hpp"
 
 namespace heddle::runtime {
 namespace {
@@ -30,7 +31,7 @@ void forEachFrame(Visit visit) {
     const Address* record = pointerTo<Address>(frame);
     if (isInnermost && isTranslated(record[1])) {
       // libstdc++ keeps no frame pointers, so they would lose the program's own call.
-      for (const Address address : unwindCallStack()) {
+      for (const Address address : libraryCallStack(frame)) {
         if (!visit(address)) break;
       }
       return;
@@ -54,9 +55,7 @@ bool hasRoomFor(Address address, std::uint64_t size) {
 }
 
 // libstdc++ keeps no frame pointers, and its code calls for threads, waits and memory.
-CallStack stackOfLibraryCall() {
-  return machine.hasOpaqueCode ? unwindCallStack() : walkCallStack();
-}
+CallStack stackOfLibraryCall() { return hasLibraryCode() ? unwindCallStack() : walkCallStack(); }
 
 void addStep(TraceStep::What what, Address address, std::uint64_t size) {
   const bool isPlain = what == TraceStep::What::Read || what == TraceStep::What::Write;

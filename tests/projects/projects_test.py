@@ -181,6 +181,9 @@ class Libraries(ProjectTest):
         self.assertIn("a call to `runOnTwoThreads", self.sh("./program threads", 4))
         self.assertIn("while it is loaded", self.sh("./program data", 4, START_EARLY="1"))
         self.assertIn("42", self.sh("./program generator"))
+        self.write("direct.cpp", "int answer(); int main() { return answer(); }")
+        checked = self.sh("heddle check direct.cpp --no-cache -- -L . -lprebuilt", 4)
+        self.assertIn("a call to `answer()`", checked)
 
 
 class Runs(ProjectTest):
