@@ -16,6 +16,7 @@
 #include "cargo/target_folder.hpp"
 #include "cargo/tools.hpp"
 #include "compile/process.hpp"
+#include "compile/rustc.hpp"
 
 namespace heddle::cargo {
 namespace {
@@ -87,9 +88,14 @@ std::string askCargo(const Fields& arguments) {
   throw std::runtime_error(reason.empty() ? "cargo failed and did not say why" : reason);
 }
 
-std::string hostTriple() {
+// Cargo runs the compiler of its own release, unless it is given another.
+void requireSupportedToolchain(const std::string& cargoVersion) {
+  if (environmentVariable("RUSTC").empty()) return compile::requireSupportedRelease(cargoVersion);
+  compile::requireSupportedRustc();
+}
+
+std::string hostTriple(const std::string& text) {
   constexpr std::string_view kKey = "\nhost: ";
-  const std::string text = askCargo({"-vV"});
   const std::size_t key = text.find(kKey);
   if (key == std::string::npos) throw std::runtime_error("`cargo -vV` names no host:\n" + text);
   const std::size_t start = key + kKey.size();
@@ -179,7 +185,9 @@ void readRecords(const std::string& text, const Variables& ours, const std::stri
 }  // namespace
 
 Built build(const BuildRequest& request) try {
-  const std::string triple = hostTriple();
+  const std::string version = askCargo({"-vV"});
+  const std::string triple = hostTriple(version);
+  requireSupportedToolchain(version);
   if (!request.target.empty() && request.target != triple) {
     throw std::runtime_error(
         fmt::format("Heddle runs the tests on this machine, so --target can only be `{}`", triple));

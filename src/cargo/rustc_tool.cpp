@@ -5,6 +5,7 @@
 #include "cargo/loom.hpp"
 #include "cargo/tools.hpp"
 #include "compile/process.hpp"
+#include "compile/rustc.hpp"
 
 namespace heddle::cargo {
 namespace {
@@ -60,18 +61,22 @@ class Flags {
 
 void addBitcodeFlags(const Flags& flags, const fs::path& tools, Fields& command) {
   // An optimiser may remove the very accesses that race. But the level also sets this default.
-  if (flags.last("-Copt-level=").value_or("0") != "0" && !flags.last("-Cdebug-assertions")) {
-    command.emplace_back("-Cdebug-assertions=off");
+  if (!flags.last("-Cdebug-assertions")) {
+    const bool isOn = flags.last("-Copt-level=").value_or("0") == "0";
+    command.emplace_back(isOn ? "-Cdebug-assertions=on" : "-Cdebug-assertions=off");
   }
   // Such a crate's objects are machine code, and only a library's hold their bitcode too.
   if (readFile(flags.source()).find("no_builtins") != std::string::npos) {
     command.emplace_back("-Csave-temps");
   }
   std::erase_if(command, [](const std::string& word) { return word == "-O" || word == "-g"; });
+  setenv(compile::kUnstableFlagsVariable, "1", 1);
+  command.insert(command.end(), compile::kUnoptimisedFlags.begin(),
+                 compile::kUnoptimisedFlags.end());
   command.insert(command.end(),
-                 {"-Copt-level=0", "-Cdebuginfo=2", "-Cstrip=none", "-Csplit-debuginfo=off",
-                  "-Ccodegen-units=1", "-Clto=off", "-Cembed-bitcode=yes", "-Clinker-plugin-lto",
-                  "-Cprefer-dynamic=no", "-Clinker=" + (tools / kLinkerTool).string()});
+                 {"-Cdebuginfo=2", "-Cstrip=none", "-Csplit-debuginfo=off", "-Ccodegen-units=1",
+                  "-Clto=off", "-Cembed-bitcode=yes", "-Clinker-plugin-lto", "-Cprefer-dynamic=no",
+                  "-Clinker=" + (tools / kLinkerTool).string()});
 }
 
 }  // namespace

@@ -51,7 +51,7 @@ std::string findOwn(const fs::path& part) {
 }
 
 std::string findRust() {
-  compile::requireReadableBitcode();
+  compile::requireSupportedRustc();
   const std::string version = compile::run({compile::findRustc(), "-V"}).output;
   return fmt::format("{}, {}", compile::findRustc().string(),
                      version.substr(0, version.find_first_of("(\n") - 1));

@@ -33,12 +33,22 @@ std::unique_ptr<MemoryBuffer> readFile(const std::filesystem::path& file) {
   return std::move(*content);
 }
 
+// Before modules are joined, since their flags merge.
+void markScopedRust(Module& module) {
+  cantFail(module.materializeMetadata());
+  if (module.getModuleFlag(kScopedRust) == nullptr) return;
+  for (Function& function : module) {
+    if (!function.isDeclaration()) function.addFnAttr(kScopedRust);
+  }
+}
+
 std::unique_ptr<Module> orFail(Expected<std::unique_ptr<Module>> module, MemoryBufferRef bitcode) {
   if (!module) {
     throw BuildError(fmt::format("`{}` is not bitcode that LLVM {} can read: {}",
                                  bitcode.getBufferIdentifier().str(), LLVM_VERSION_MAJOR,
                                  toString(module.takeError())));
   }
+  markScopedRust(**module);
   return std::move(*module);
 }
 
@@ -69,9 +79,9 @@ std::unique_ptr<Module> parseText(MemoryBufferRef text, LLVMContext& context) {
 // Debug information says whether a function was optimised. Without any, `byDefault` holds.
 void markOptimisedFunctions(Module& module, bool byDefault) {
   for (Function& function : module) {
+    if (function.isDeclaration() || function.hasFnAttribute(kScopedRust)) continue;
     const DISubprogram* source = function.getSubprogram();
-    if (!function.isDeclaration() && (source != nullptr ? source->isOptimized() : byDefault))
-      markOptimised(function);
+    if (source != nullptr ? source->isOptimized() : byDefault) markOptimised(function);
   }
 }
 

@@ -48,7 +48,7 @@ struct Libraries {
 }  // namespace
 
 bool linkRustProgram(const RustProgram& program) {
-  requireReadableBitcode();
+  requireSupportedRustc();
   const Libraries libraries(program.rlibs);
   ModuleSet modules;
   for (const fs::path& bitcode : program.bitcode) modules.addCompiled(bitcode);

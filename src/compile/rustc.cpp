@@ -16,8 +16,8 @@ using llvm::StringRef;
 
 namespace {
 
-// The newest release that is known to use our LLVM.
-constexpr std::string_view kKnownRelease = "1.95";
+// The minor version of the oldest release that is supported.
+constexpr unsigned kOldestRelease = 85;
 
 // The value of `--option value` or `--option=value`.
 std::optional<std::string> optionValue(const std::vector<std::string>& flags, StringRef option) {
@@ -39,7 +39,9 @@ std::string crateNameFor(const fs::path& root) {
 Command rustcCommand(const fs::path& root, bool isProgram, const std::vector<std::string>& flags,
                      const fs::path& folder) {
   create_directories(folder);
-  Command command{findRustc(), asArgument(root), "--cfg=heddle"};
+  Command command{"/usr/bin/env", std::string(kUnstableFlagsVariable) + "=1",
+                  findRustc(),    asArgument(root),
+                  "--cfg=heddle", "-Cdebug-assertions=on"};
   if (!optionValue(flags, "--edition")) command.emplace_back("--edition=2021");
   if (!optionValue(flags, "--crate-name")) command.push_back("--crate-name=" + crateNameFor(root));
   if (!optionValue(flags, "--cap-lints")) command.emplace_back("--cap-lints=allow");
@@ -47,11 +49,12 @@ Command rustcCommand(const fs::path& root, bool isProgram, const std::vector<std
     if (flag != "-O" && flag != "-g") command.push_back(flag);
   }
   // These come last, so that they win.
+  command.insert(command.end(), kUnoptimisedFlags.begin(), kUnoptimisedFlags.end());
   command.insert(
       command.end(),
-      {isProgram ? "--crate-type=bin" : "--crate-type=cdylib", "-Copt-level=0", "-Cdebuginfo=2",
-       "-Ccodegen-units=1", "-Clto=off", "-Clinker-plugin-lto", "-Clinker=true", "-Csave-temps",
-       "--print=link-args", "--emit=link,dep-info", "--out-dir", asArgument(folder)});
+      {isProgram ? "--crate-type=bin" : "--crate-type=cdylib", "-Cdebuginfo=2", "-Ccodegen-units=1",
+       "-Clto=off", "-Clinker-plugin-lto", "-Clinker=true", "-Csave-temps", "--print=link-args",
+       "--emit=link,dep-info", "--out-dir", asArgument(folder)});
   if (!isProgram) command.emplace_back("-Clink-dead-code");
   return command;
 }
@@ -138,7 +141,21 @@ fs::path compileSupport(const std::string& name, Command command, const fs::path
 
 }  // namespace
 
-void requireReadableBitcode() {
+void requireSupportedRelease(std::string_view description) {
+  const StringRef text = description;
+  const StringRef release = text.split("\nrelease: ").second.split('\n').first;
+  unsigned minor = 0;
+  if (StringRef rest = release; !rest.consume_front("1.") || rest.consumeInteger(10, minor)) {
+    throw BuildError(fmt::format("`{}` is no Rust that Heddle knows; it needs 1.{} or later",
+                                 text.split('\n').first.str(), kOldestRelease));
+  }
+  if (minor >= kOldestRelease) return;
+  throw BuildError(
+      fmt::format("Rust {} is too old: Heddle needs 1.{} or later; run `rustup update`",
+                  release.str(), kOldestRelease));
+}
+
+void requireSupportedRustc() {
   const Finished version = run({findRustc(), "-vV"});
   const StringRef text = version.output;
   unsigned major = 0;
@@ -146,6 +163,7 @@ void requireReadableBitcode() {
     throw BuildError(fmt::format("`{} -vV` does not name an LLVM version:\n{}",
                                  findRustc().string(), version.output));
   }
+  requireSupportedRelease(version.output);
   if (major <= LLVM_VERSION_MAJOR) return;
   throw BuildError(fmt::format(
       "{0} uses LLVM {1}, whose bitcode Heddle's LLVM {2} cannot read; run `rustup toolchain "
@@ -159,7 +177,7 @@ Crate compileCrate(const fs::path& root, CrateKind kind, const std::vector<std::
   crate.name = optionValue(flags, "--crate-name").value_or(crateNameFor(root));
   crate.hasMain = kind != CrateKind::Functions;
   Process compiler(rustcCommand(root, crate.hasMain, flags, folder));
-  requireReadableBitcode();
+  requireSupportedRustc();
   Finished rustc = compiler.wait();
   if (!rustc.succeeded && StringRef(rustc.output).contains("[E0601]")) {  // `main` not found
     if (kind == CrateKind::Program && llvm::StringRef(rustc.output).count("error[") == 1) {
@@ -193,9 +211,15 @@ fs::path compileRustSupport(const fs::path& folder) {
   return compileSupport("rust_library", {}, folder);
 }
 
+fs::path compileRustProbe(const fs::path& folder) {
+  return compileCrate(supportFolder() / "rust_probe.rs", CrateKind::Program, {}, folder)
+      .bitcode.front();
+}
+
 // The types that describe tests are unstable, though every stable compiler has them.
 fs::path compileRustHarness(const fs::path& folder) {
-  return compileSupport("rust_harness", {"/usr/bin/env", "RUSTC_BOOTSTRAP=1"}, folder);
+  return compileSupport("rust_harness",
+                        {"/usr/bin/env", std::string(kUnstableFlagsVariable) + "=1"}, folder);
 }
 
 }  // namespace heddle::compile

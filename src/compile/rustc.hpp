@@ -4,9 +4,27 @@
 // say which of the toolchain's libraries the program needs.
 #pragma once
 
+#include <array>
+
 #include "compile/process.hpp"
 
 namespace heddle::compile {
+
+// The newest release that is tested.
+constexpr std::string_view kKnownRelease = "1.95";
+
+// rustc marks where each local's block begins and ends only if it means to optimise. So it is told
+// to, and then each optimiser is turned off again: LLVM's passes, apart from the one that level 0
+// runs too, and rustc's own. The level also sets the default of -Cdebug-assertions, which callers
+// must therefore give. The module's flag tells passes/code_kind.hpp what has been done.
+inline constexpr std::array kUnoptimisedFlags{"-Copt-level=1",
+                                              "-Cno-prepopulate-passes",
+                                              "-Cpasses=always-inline",
+                                              "-Zmir-opt-level=1",
+                                              "-Zcross-crate-inline-threshold=never",
+                                              "-Zllvm-module-flag=heddle-scoped-rust:u32:1:max"};
+// With this set to 1, a stable compiler takes -Z flags.
+constexpr const char* kUnstableFlagsVariable = "RUSTC_BOOTSTRAP";
 
 struct Crate {
   std::string name;
@@ -27,8 +45,10 @@ enum class CrateKind : std::uint8_t {
 // The symbol that compileRustMain's `main` calls.
 constexpr const char* kRustEntrySymbol = "__heddle_entry";
 
-// Throws a BuildError, which says what to do, if this rustc's LLVM is newer than Heddle's.
-void requireReadableBitcode();
+// Both throw a BuildError that says what to do. `description` is what rustc or cargo says to -vV.
+void requireSupportedRelease(std::string_view description);
+// Also if this rustc's LLVM is newer than Heddle's.
+void requireSupportedRustc();
 
 // Both write into `folder`, which they make, and throw BuildError.
 [[nodiscard]] Crate compileCrate(const std::filesystem::path& root, CrateKind kind,
@@ -39,6 +59,8 @@ void requireReadableBitcode();
 
 // The bitcode of what Heddle adds to the standard library.
 [[nodiscard]] std::filesystem::path compileRustSupport(const std::filesystem::path& folder);
+// The same, of a program that uses each part of the library that has a model.
+[[nodiscard]] std::filesystem::path compileRustProbe(const std::filesystem::path& folder);
 // The same, of its harness for tests.
 [[nodiscard]] std::filesystem::path compileRustHarness(const std::filesystem::path& folder);
 

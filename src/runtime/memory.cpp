@@ -260,6 +260,7 @@ void* __heddle_new_local(std::uint64_t size, std::uint64_t alignment,
 }
 
 void __heddle_begin_scope(void* local) {
+  if (isAllowed(Allowance::LocalScope)) return;
   const Block& block = liveLocal(local);
   retireLocal(block);
   Cell* const cells = &cellOf(block.begin);
@@ -267,6 +268,9 @@ void __heddle_begin_scope(void* local) {
   bringToLife(block.begin, block.size, Contents::Uninitialised);
 }
 
-void __heddle_end_scope(void* local) { retireLocal(liveLocal(local)); }
+// Where a use after the block is intended, a local lives until its function returns.
+void __heddle_end_scope(void* local) {
+  if (!isAllowed(Allowance::LocalScope)) retireLocal(liveLocal(local));
+}
 
 void __heddle_leave_frame(std::uint64_t depth) { leaveFrame(depth); }

@@ -11,6 +11,10 @@ enum class CodeKind : std::uint8_t { Unoptimised, Optimised };
 
 inline constexpr llvm::StringLiteral kOptimisedAttribute = "heddle-optimised";
 
+// Rust whose debug information claims an optimisation that never ran; see compile/rustc.hpp. The
+// name is that of the module's flag, and of an attribute that its functions get when they are read.
+inline constexpr llvm::StringLiteral kScopedRust = "heddle-scoped-rust";
+
 inline void markOptimised(llvm::Function& function) { function.addFnAttr(kOptimisedAttribute); }
 
 [[nodiscard]] inline CodeKind kindOf(const llvm::Function& function) {

@@ -62,6 +62,9 @@ struct DroppedAttributes {
 void resetAttributes(Function& function, const DroppedAttributes& dropped) {
   function.setAttributes(
       dropped.from(function.getAttributes(), function.getContext(), function.arg_size()));
+  if (function.hasFnAttribute(kScopedRust)) {
+    for (Argument& argument : function.args()) argument.removeAttr(Attribute::NoUndef);
+  }
   if (hintOf(function) != Hint::None) function.setDoesNotThrow();
   if (function.isDeclaration()) {
     function.addFnAttr(Attribute::NoBuiltin);
@@ -116,6 +119,10 @@ void prepareCall(CallBase& call, const DroppedAttributes& dropped) {
   if (auto* intrinsic = dyn_cast<IntrinsicInst>(&call)) return screenIntrinsic(*intrinsic);
   if (call.isInlineAsm()) return lowerAssembly(call);
   call.setAttributes(dropped.from(call.getAttributes(), call.getContext(), call.arg_size()));
+  // rustc promises this only for an optimiser. Crates do pass padding on, as AtomicCell does.
+  if (call.getFunction()->hasFnAttribute(kScopedRust)) {
+    for (unsigned i = 0; i < call.arg_size(); ++i) call.removeParamAttr(i, Attribute::NoUndef);
+  }
   if (auto* plain = dyn_cast<CallInst>(&call)) plain->setTailCallKind(CallInst::TCK_None);
   lowerAtomicCall(call);
 }

@@ -2,6 +2,7 @@
 
 #include <llvm/IR/DebugInfoMetadata.h>
 
+#include "compile/passes/code_kind.hpp"
 #include "compile/passes/hooks.hpp"
 #include "compile/passes/rust_symbols.hpp"
 
@@ -15,7 +16,7 @@ namespace {
 bool waitsOnQueue(const Function& function) {
   const DISubprogram* source = function.getSubprogram();
   if (source == nullptr || !source->getFilename().ends_with("std/src/sync/mpmc/context.rs") ||
-      source->isOptimized()) {
+      kindOf(function) == CodeKind::Optimised) {
     return false;
   }
   return (source->getName().starts_with("with<std::sync::mpmc::list::") ||
