@@ -18,6 +18,7 @@
 #include "runtime/image.hpp"
 #include "runtime/leaks.hpp"
 #include "runtime/libs/model.hpp"
+#include "runtime/libs/rust_panics.hpp"
 #include "runtime/lifecycle.hpp"
 #include "runtime/lin/judge.hpp"
 #include "runtime/locations.hpp"
@@ -130,6 +131,7 @@ class NativeProgram : public KnowingProgram {
     const Ending ending = classifyEnding();
     settleGoals(ending != Ending::AssumedAway);
     if (ending == Ending::AssumedAway) noteFailedAssumption();
+    if (judgePanics(ending)) return RunEnd::Halt;
     if (ending == Ending::Hung) {
       runOutcome().fault = describeHang();
       return RunEnd::Halt;

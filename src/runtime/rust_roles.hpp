@@ -37,6 +37,9 @@ enum class RustRole : std::uint8_t {
   EnterScope,
   LeaveScope,
   AwaitScope,
+  LookAtPoison,
 };
+
+constexpr unsigned kRustRoleCount = static_cast<unsigned>(RustRole::LookAtPoison) + 1;
 
 }  // namespace heddle::abi

@@ -1,11 +1,15 @@
 #include "compile/passes/rust_panics.hpp"
 
+#include <llvm/ADT/StringExtras.h>
 #include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/IR/InstIterator.h>
-#include <llvm/IR/IntrinsicInst.h>
-#include <llvm/Transforms/Utils/BasicBlockUtils.h>
+#include <llvm/Support/MemoryBuffer.h>
+#include <llvm/Support/Path.h>
+#include <llvm/Support/xxhash.h>
 
+#include "compile/passes/code_kind.hpp"
 #include "compile/passes/hooks.hpp"
+#include "compile/passes/rust_results.hpp"
 #include "compile/passes/rust_symbols.hpp"
 
 namespace heddle::compile {
@@ -18,19 +22,6 @@ void callOnEntry(Function& function, StringRef symbol) {
   BasicBlock& entry = function.getEntryBlock();
   Builder builder(&entry, entry.getFirstNonPHIOrDbgOrAlloca());
   callRuntime(builder, symbol);
-}
-
-bool callsClosureThatCannotReturn(const Function& function) {
-  const auto returns = [](const BasicBlock& block) {
-    return isa<ReturnInst>(block.getTerminator());
-  };
-  return any_of(instructions(function), [&](const Instruction& instruction) {
-    const auto* call = dyn_cast<CallBase>(&instruction);
-    const Function* callee = call != nullptr ? call->getCalledFunction() : nullptr;
-    const DISubprogram* source = callee != nullptr ? callee->getSubprogram() : nullptr;
-    return source != nullptr && source->getName().starts_with("{closure") &&
-           none_of(*callee, returns);
-  });
 }
 
 // The unwinder asks each frame's personality function whether it catches, before it unwinds any.
@@ -46,85 +37,84 @@ void guard(Function& function) {
   guard->setPersonalityFn(cast<Constant>(
       module.getOrInsertFunction("__heddle_panic_personality", builder.getInt32Ty()).getCallee()));
   const SmallVector<llvm::Value*, 2> arguments(make_pointer_range(guard->args()));
-  if (callsClosureThatCannotReturn(function)) callRuntime(builder, "__heddle_thread_cannot_return");
   CallInst* call = builder.CreateCall(&function, arguments);
   call->setAttributes(function.getAttributes().removeFnAttributes(module.getContext()));
   call->setCallingConv(function.getCallingConv());
   builder.CreateRet(call->getType()->isVoidTy() ? nullptr : call);
 }
 
-bool isLibraryFunction(const Function* function, StringRef folder, StringRef name) {
-  const DISubprogram* source = function != nullptr ? function->getSubprogram() : nullptr;
-  return source != nullptr && source->getName().split('<').first == name &&
-         source->getFilename().contains(folder);
-}
-
-// Follows a result through unoptimised code, as in `let _ = result` and `result.ok();`.
-class Fate {
+// `panic!`, `assert!` and `unreachable!` expand to the same calls, so only the source can tell.
+class Sources {
  public:
-  bool isOnlyDropped(CallBase& producer) {
-    seen_.insert(&producer);
-    return producer.hasStructRetAttr() ? isOnlyDroppedFrom(*producer.getArgOperand(0))
-                                       : allUsesDrop(producer);
+  bool saysPanicAt(const DILocation& place) {
+    StringRef text = lineAt(place).substr(place.getColumn() - 1);
+    text = text.take_while([](char c) { return isAlnum(c) || c == '_' || c == ':'; });
+    return text == "panic" || text.ends_with("::panic");
   }
 
  private:
-  bool isOnlyDroppedFrom(llvm::Value& pointer) {
-    auto* local = dyn_cast<AllocaInst>(pointer.stripInBoundsConstantOffsets());
-    return local != nullptr && (!seen_.insert(local).second || allUsesDrop(*local));
+  StringRef lineAt(const DILocation& place) {
+    SmallString<128> path = place.getFilename();
+    if (sys::path::is_relative(path)) path = (place.getDirectory() + "/" + path).str();
+    const auto [entry, isNew] = files_.try_emplace(path);
+    File& file = entry->second;
+    if (isNew) {
+      if (auto content = MemoryBuffer::getFile(path)) file.content = std::move(*content);
+      if (file.content != nullptr) file.content->getBuffer().split(file.lines, '\n');
+    }
+    return place.getLine() - 1 < file.lines.size() ? file.lines[place.getLine() - 1] : "";
   }
 
-  bool allUsesDrop(llvm::Value& value) {
-    return all_of(value.uses(), [&](Use& use) { return drops(use); });
-  }
-
-  bool drops(Use& use) {
-    auto& user = *cast<Instruction>(use.getUser());
-    if (user.isLifetimeStartOrEnd() || seen_.contains(&user)) return true;
-    if (isa<ExtractValueInst, GetElementPtrInst, LoadInst>(user)) return allUsesDrop(user);
-    if (auto* store = dyn_cast<StoreInst>(&user))
-      return isOnlyDroppedFrom(*store->getPointerOperand());
-    if (auto* copy = dyn_cast<MemTransferInst>(&user)) return isOnlyDroppedFrom(*copy->getDest());
-    auto* call = dyn_cast<CallBase>(&user);
-    const Function* callee = call != nullptr ? call->getCalledFunction() : nullptr;
-    if (isLibraryFunction(callee, "library/core/src/result.rs", "ok")) return isOnlyDropped(*call);
-    return isLibraryFunction(callee, "library/core/src/ptr/", "drop_in_place") ||
-           isLibraryFunction(callee, "library/core/src/mem/", "drop");
-  }
-
-  SmallPtrSet<const llvm::Value*, 8> seen_;
+  struct File {
+    std::unique_ptr<MemoryBuffer> content;
+    SmallVector<StringRef, 0> lines;
+  };
+  StringMap<File> files_;
 };
 
-void watchIgnoredResults(Function& join) {
-  for (User* user : join.users()) {
-    auto* call = dyn_cast<CallBase>(user);
-    if (call == nullptr || call->getCalledFunction() != &join || !Fate().isOnlyDropped(*call))
+void markExplicitPanics(Function& function, Sources& sources) {
+  for (Instruction& instruction : instructions(function)) {
+    auto* call = dyn_cast<CallBase>(&instruction);
+    const DILocation* place = instruction.getDebugLoc();
+    if (call == nullptr || place == nullptr || !call->doesNotReturn() || call->doesNotThrow() ||
+        isInRustLibrary(*place->getScope())) {
       continue;
-    auto* invoke = dyn_cast<InvokeInst>(call);
-    if (invoke != nullptr) SplitCriticalEdge(invoke, 0);
-    Builder builder(invoke != nullptr ? &*invoke->getNormalDest()->getFirstInsertionPt()
-                                      : call->getNextNode());
-    builder.SetCurrentDebugLocation(call->getDebugLoc());
-    callRuntime(builder, "__heddle_join_result_is_dropped");
+    }
+    const StringRef callee = call->getCalledOperand()->getName();
+    if (!callee.contains("9panic_any") &&
+        !(callee.contains("panic") && sources.saysPanicAt(*place)))
+      continue;
+    Builder builder(call);
+    const std::uint64_t site = xxh3_64bits(
+        (place->getFilename() + ":" + Twine(place->getLine()) + ":" + Twine(place->getColumn()))
+            .str());
+    builder
+        .CreateCall(function.getParent()->getOrInsertFunction(
+                        "__heddle_panic_is_explicit", builder.getVoidTy(), builder.getInt64Ty()),
+                    builder.getInt64(site))
+        ->setDoesNotThrow();
   }
 }
 
 }  // namespace
 
 void watchRustPanics(Module& module) {
+  watchRustResults(module);
+  Sources sources;
   for (Function* function : SmallVector<Function*>(make_pointer_range(module))) {
     if (function->isDeclaration()) continue;
+    if (function->hasFnAttribute(kScopedRust)) markExplicitPanics(*function, sources);
     if (isRustFunction(*function, "3std9panicking", "panic_with_hook") ||
         isRustFunction(*function, "3std9panicking", "rust_panic_with_hook")) {
       callOnEntry(*function, "__heddle_panic_begins");
+    } else if (isRustFunction(*function, "3std5panic", "resume_unwind")) {
+      callOnEntry(*function, "__heddle_panic_resumes");
     } else if (function->getName().ends_with("__rust_panic_cleanup")) {
       callOnEntry(*function, "__heddle_panic_is_caught");
     } else if (isRustFunction(*function, "3std3sys9backtrace", "__rust_begin_short_backtrace") ||
                isRustFunction(*function, "4loom6thread", "run_in_model")) {
       guard(
           *function);  // `main`, each thread's closure and each loom model are called through these
-    } else if (isLibraryFunction(function, "library/std/src/thread/", "join")) {
-      watchIgnoredResults(*function);
     }
   }
 }

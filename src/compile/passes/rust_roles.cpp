@@ -56,6 +56,9 @@ constexpr Rule kRules[] = {
     {kOnce, "drop", kUpdate, RustRole::LeaveOnce},
     // Each thread makes a key of its own to run its destructors with.
     {"std/src/sys/thread_local/key/racy.rs", "force", kLoad, RustRole::Private},
+    // A thread only asks whether it is itself the owner of an output stream's lock.
+    {"std/src/sync/reentrant_lock.rs", "contains", kLoad, RustRole::Private},
+    {"std/src/sync/poison.rs", "get", kLoad, RustRole::LookAtPoison},
     {kScope, "increment_num_running_threads", kUpdate, RustRole::EnterScope},
     {kScope, "decrement_num_running_threads", kUpdate, RustRole::LeaveScope},
     {kScope, "scope", kLoad, RustRole::AwaitScope},

@@ -3,8 +3,8 @@
 #include <unwind.h>
 
 #include <algorithm>
-#include <numeric>
 
+#include "runtime/knowledge.hpp"
 #include "runtime/libs/model.hpp"
 #include "runtime/loom/model.hpp"
 #include "runtime/project/rust_test.hpp"
@@ -13,36 +13,107 @@
 namespace heddle::runtime {
 namespace {
 
+// The site of a `resume_unwind` whose payload came from no panic of its thread.
+constexpr std::uint64_t kResumedSite = 1;
+
+// These lie in the run's heap, so a pointer to one stays good when a waypoint is restored.
 struct Panic {
-  Point point;
-  std::string text;  // empty if the program has a panic hook of its own
-};
+  ThreadId thread{};
+  Stamp after = kInitial;
+  std::optional<std::size_t> traceStep;
+  RunList<Address> stack;
+  RunList<char> text;      // empty if the program has a panic hook of its own
+  std::uint64_t site = 0;  // names an explicit `panic!`; 0 for assertions, `unwrap` and the like
+  Address packet = 0;      // holds it, from the end of its thread until somebody takes or drops it
+  ThreadId ended{};        // that thread, which may have had the panic from another
 
-enum class Stage : std::uint8_t { Running, Unwinding, Unwound, Delivered };
-
-struct Panics {
-  Panic latest;                  // raised by this thread, or handed to it
-  std::optional<Panic> earlier;  // one that `latest` may only be passing on
-  bool isPanicking = false;
-
-  // Of the panic that ends this thread.
-  Stage stage = Stage::Running;
+  bool needsLook = true;  // the main thread may catch its own panics and ignore them
+  bool isResultSeen = false;
+  std::uint32_t poisonSightings = 0;
   bool poisons = false;
-  Address packet = 0;
+  const char* lostAs = nullptr;  // set once no result can tell of it any more
+
+  [[nodiscard]] bool isUnseen() const { return needsLook && !isResultSeen && poisonSightings == 0; }
+  [[nodiscard]] std::string_view textView() const { return {text.begin(), text.size()}; }
 };
-PerThread<Panics> panics;
-PerThread<bool> cannotReturn;  // its closure ends in a panic, if at all
 
-// Most programs never panic, and need not pay for the search among the threads.
-bool hasAnyPanicked = false;
+// The store of a lock's poison flag, or the end of a `Once`'s initialiser.
+struct Poisoning {
+  Panic* panic;
+  ThreadId thread;
+  Step step;
+};
 
-[[noreturn]] void failWith(const Panic& panic, std::string_view opening) {
+struct History {
+  RunList<Panic*> panics;
+  RunList<Poisoning> poisonings;
+};
+RunState<History> history;  // unused in a run without panics
+
+// A library call has handed this thread a panic. It counts as a look, unless the compiler pass
+// knows that the caller only drops the result.
+struct Sighting {
+  enum class Through : std::uint8_t { Join, Catch, Poison };
+  Panic* panic;
+  Through through;
+};
+
+struct Progress {
+  Panic* latest = nullptr;   // raised by this thread, or handed to it
+  Panic* earlier = nullptr;  // one that `latest` may only be passing on
+  Panic* fatal = nullptr;    // the one that ends this thread
+  std::uint64_t nextSite = 0;
+  bool isPanicking = false;
+  bool isEnding = false;  // `fatal` has left the thread's closure, and is not yet in its packet
+  RunList<Sighting> sightings;
+};
+PerThread<Progress> progress;
+
+// An explicit `panic!` that went unseen in some execution, and how often that execution made it.
+struct ExplicitPanic {
+  std::uint64_t site;
+  std::uint64_t count;
+  bool varies;  // another execution makes it more or less often
+};
+std::vector<ExplicitPanic> explicitPanics;
+const Known kExplicitPanics = Known::fact("explicit-panics", explicitPanics);
+
+Fault faultOf(const Panic& panic, std::string_view opening) {
   std::string message(opening);
   // The headline takes the first line. The program's output has the rest.
-  if (!panic.text.empty()) message += ": " + panic.text.substr(0, panic.text.find('\n'));
-  fail({.verdict = Verdict::Assertion,
-        .message = std::move(message),
-        .point = panic.point.stack.empty() ? here() : panic.point});
+  const std::string_view text = panic.textView();
+  if (!text.empty()) message.append(": ").append(text.substr(0, text.find('\n')));
+  return {.verdict = Verdict::Assertion,
+          .message = std::move(message),
+          .point = {.thread = panic.thread,
+                    .stack = {panic.stack.begin(), panic.stack.end()},
+                    .after = panic.after,
+                    .traceStep = panic.traceStep}};
+}
+
+Fault faultOfUnseen(const Panic& panic) {
+  Fault fault = faultOf(
+      panic, panic.lostAs != nullptr ? panic.lostAs : "a panic in a thread that nobody joins");
+  fault.message += " (if that is intended, --allow thread-panic)";
+  return fault;
+}
+
+// No result can tell of the panic any more. Reporting it now puts the cause before its effects.
+void lose(Panic& panic, const char* how) {
+  panic.isResultSeen = false;
+  panic.lostAs = how;
+  if (panic.isUnseen() && !panic.poisons && panic.site == 0 && !isAllowed(Allowance::ThreadPanic))
+    fail(faultOfUnseen(panic));
+}
+
+void hand(Panic& panic, Sighting::Through through) {
+  if (through == Sighting::Through::Poison) {
+    panic.poisonSightings++;
+  } else {
+    panic.isResultSeen = true;
+    progress->latest = &panic;
+  }
+  progress->sightings.push({&panic, through});
 }
 
 // What the library says of a panic that reaches `unwrap`, a scope or C. The first one tells more.
@@ -51,11 +122,10 @@ bool onlyPassesOn(std::string_view text) {
          text == "panic in a function that cannot unwind";
 }
 
-ThreadId panickerOf(Address packet) {
-  for (const auto& thread : machine.threads) {
-    if (machine.exists(*thread) && panics.of(thread->id).packet == packet) return thread->id;
-  }
-  return kNoThread;
+Panic* panicIn(Address packet) {
+  if (!history.isUsed()) return nullptr;
+  Panic** const found = std::ranges::find(history->panics, packet, &Panic::packet);
+  return found == history->panics.end() ? nullptr : *found;
 }
 
 ThreadId lastJoined() {
@@ -66,75 +136,200 @@ ThreadId lastJoined() {
   return kNoThread;
 }
 
+bool isMainThread() { return machine.self->parent == kNoThread || loom::isModelThread(); }
+
 void beginPanic() {
-  hasAnyPanicked = true;
-  Panics& own = *panics;
-  const bool wasHanded = !own.latest.point.stack.empty() && own.latest.point.thread != machine.id;
-  own.earlier = wasHanded || own.isPanicking ? std::optional(own.latest) : std::nullopt;
-  own.latest = {.point = here()};
+  Progress& own = *progress;
+  const bool wasHanded = own.latest != nullptr && own.latest->thread != machine.id;
+  own.earlier = wasHanded || own.isPanicking ? own.latest : nullptr;
+  const Point point = here();
+  auto* const panic =
+      new (runHeap.allocate(sizeof(Panic))) Panic{.thread = machine.id,
+                                                  .after = point.after,
+                                                  .site = std::exchange(own.nextSite, 0),
+                                                  .needsLook = !isMainThread()};
+  for (const Address frame : point.stack) panic->stack.push(frame);
   // The step that comes next, so that the story leaves out the unwinding and all that follows.
-  if (machine.concurrent && machine.tracing) own.latest.point.traceStep = trace().steps.size();
+  if (machine.concurrent && machine.tracing) panic->traceStep = trace().steps.size();
+  history->panics.push(panic);
+  own.latest = panic;
   own.isPanicking = true;
 }
 
+// The panic unwinds again, so whoever catches it next has to look at it.
+void raiseAgain(Panic& panic) {
+  panic.isResultSeen = false;
+  progress->latest = &panic;
+  progress->isPanicking = true;
+}
+
 void describePanic(std::string_view text) {
-  Panics& own = *panics;
-  if (own.earlier && onlyPassesOn(text)) {
-    own.latest = *own.earlier;
-  } else {
-    own.latest.text = text;
-  }
+  const Progress& own = *progress;
+  if (own.latest == nullptr) return;
+  own.latest->text.resize(text.size());
+  std::ranges::copy(text, own.latest->text.begin());
+  if (own.earlier == nullptr || !onlyPassesOn(text)) return;
+  own.latest->needsLook = false;
+  raiseAgain(*own.earlier);
+}
+
+void resumePanic() {
+  if (progress->latest != nullptr) return raiseAgain(*progress->latest);
+  progress->nextSite = kResumedSite;
+  beginPanic();
+}
+
+void catchPanic() {
+  Progress& own = *progress;
+  own.isPanicking = false;
+  if (own.latest != nullptr && !own.isEnding) hand(*own.latest, Sighting::Through::Catch);
 }
 
 // The unwinder calls this twice: once it knows that nothing nearer catches, and after the
 // clean-ups.
 void leaveThreadFunction(bool hasUnwound) {
-  hasAnyPanicked = true;
-  Panics& own = *panics;
-  if (machine.self->parent == kNoThread || loom::isModelThread()) failWith(own.latest, "a panic");
-  own.stage = hasUnwound ? Stage::Unwound : Stage::Unwinding;
-  if (hasUnwound) return;
-  if (own.latest.point.stack.empty()) own.latest.point = here();
-  const CallStack& stack = own.latest.point.stack;
-  const auto mix = [](Address hash, Address frame) { return hash * 31 + frame; };
-  noteAssumptionAt("this panic ends its thread, and the program is taken to handle that",
-                   std::accumulate(stack.begin(), stack.end(), Address{1}, mix));
+  Progress& own = *progress;
+  if (own.latest == nullptr) beginPanic();  // an exception of another language
+  if (isMainThread()) failWithLatestPanic("a panic");
+  // The clean-ups may join threads or catch panics, which changes `latest`.
+  if (!hasUnwound) own.fatal = own.latest;
+  own.isEnding = hasUnwound;
+}
+
+// Settles the sightings that a call has made, from the one numbered `first`.
+void dropSightings(std::size_t first, bool arePoison) {
+  using enum Sighting::Through;
+  const RunList<Sighting>& sightings = progress->sightings;
+  for (std::size_t index = first; index < sightings.size(); index++) {
+    const auto [panic, through] = sightings[index];
+    if (arePoison != (through == Poison)) continue;
+    if (arePoison) {
+      panic->poisonSightings--;
+    } else {
+      lose(*panic, through == Join ? "a panic in a thread whose `join` is ignored"
+                                   : "a panic that is caught and ignored");
+    }
+  }
+}
+
+bool mayPoison() { return history.isUsed() && progress->isPanicking && machine.step != 0; }
+
+void poisonWithLastEvent() {
+  progress->latest->poisons = true;
+  history->poisonings.push({progress->latest, machine.id, machine.step - 1});
+}
+
+std::uint64_t countAt(std::uint64_t site) {
+  return history.isUsed() ? std::ranges::count(history->panics, site, &Panic::site) : 0;
+}
+
+// Executions that are already judged may have relied on a count, so a change is a restart.
+bool learnWhichPanicsVary() {
+  bool hasLearnt = false;
+  for (ExplicitPanic& known : explicitPanics) {
+    if (!known.varies && countAt(known.site) != known.count) hasLearnt = known.varies = true;
+  }
+  return hasLearnt;
 }
 
 }  // namespace
 
+// A guard that is dropped during a panic sets a flag of one byte just before it unlocks.
 void noteRustUnlock() {
-  if (hasAnyPanicked && panics->stage == Stage::Unwinding) panics->poisons = true;
+  if (!mayPoison()) return;
+  const Action& last = machine.graph().at(machine.id, machine.step - 1).action;
+  if (last.kind == Kind::Store && last.size == 1) poisonWithLastEvent();
+}
+
+void noteOnceLeft() {
+  if (mayPoison()) poisonWithLastEvent();
+}
+
+void noteOnceEntered() {
+  if (!history.isUsed() || machine.step == 0) return;
+  const Graph& graph = machine.graph();
+  for (const auto [panic, thread, step] : history->poisonings) {
+    if (graph.at(machine.id, machine.step - 1).source == graph.stampOf(graph.at(thread, step)))
+      hand(*panic, Sighting::Through::Poison);
+  }
+}
+
+void notePoisonSeen() {
+  if (!history.isUsed() || machine.step == 0) return;
+  const Graph& graph = machine.graph();
+  const Event& look = graph.at(machine.id, machine.step - 1);
+  for (const auto [panic, thread, step] : history->poisonings) {
+    const Event& store = graph.at(thread, step);
+    // A lock that has been moved has a new flag, which no longer says who set it.
+    const bool maySetIt = look.source == kInitial || store.action.location == look.action.location;
+    if (look.source == graph.stampOf(store) || (maySetIt && machine.isOrdered(thread, step)))
+      hand(*panic, Sighting::Through::Poison);
+  }
 }
 
 void notePacketDropped(Address packet, bool isLastOwner, bool isScoped) {
-  if (!hasAnyPanicked) return;
-  Panics& own = *panics;
-  if (own.stage == Stage::Unwound) {
-    own.stage = Stage::Delivered;
-    own.packet = packet;
+  if (!history.isUsed()) return;
+  if (std::exchange(progress->isEnding, false)) {
+    progress->fatal->packet = packet;
+    progress->fatal->ended = machine.id;
   }
-  const ThreadId panicker = isLastOwner ? panickerOf(packet) : kNoThread;
-  if (panicker == kNoThread) return;
-  if (lastJoined() == panicker) {
-    own.latest = panics.of(panicker).latest;
-    panics.of(panicker).packet = 0;  // so that its scope does not pass the panic on
+  Panic* const panic = isLastOwner ? panicIn(packet) : nullptr;
+  if (panic == nullptr) return;
+  if (lastJoined() == panic->ended) {
+    panic->packet = 0;
+    hand(*panic, Sighting::Through::Join);
   } else if (!isScoped) {
-    failWith(panics.of(panicker).latest, "a panic in a thread that nobody joins");
+    panic->packet = 0;
+    lose(*panic, "a panic in a thread that nobody joins");
   }
 }
 
+// The scope panics in its turn. Of several, it passes on one that cannot have been meant.
 void noteScopedThreadEnded(Address packet) {
-  const ThreadId panicker = hasAnyPanicked ? panickerOf(packet) : kNoThread;
-  if (panicker != kNoThread) panics->latest = panics.of(panicker).latest;
+  Panic* const panic = panicIn(packet);
+  if (panic == nullptr) return;
+  panic->packet = 0;
+  panic->isResultSeen = true;
+  const Panic* const other = progress->latest;
+  if (other == nullptr || other->thread == machine.id || other->site != 0 || panic->site == 0)
+    progress->latest = panic;
 }
 
-void failWithLatestPanic(std::string_view opening) { failWith(panics->latest, opening); }
+bool judgePanics(Ending ending) {
+  if (ending != Ending::Complete && ending != Ending::Hung) return false;
+  RunOutcome& outcome = runOutcome();
+  if (ending == Ending::Complete && learnWhichPanicsVary()) return outcome.restart = true;
+  if (!history.isUsed()) return false;
+  for (const Panic* panic : history->panics) {
+    // In a hang, the look may be yet to come. A panic that is already lost is the likely cause.
+    if (!panic->isUnseen() || (ending == Ending::Hung && panic->lostAs == nullptr)) continue;
+    if (ending == Ending::Complete && panic->site != 0) {
+      const auto known = std::ranges::find(explicitPanics, panic->site, &ExplicitPanic::site);
+      if (known == explicitPanics.end()) {
+        explicitPanics.push_back({panic->site, countAt(panic->site), false});
+        return outcome.restart = true;
+      }
+      if (!known->varies) continue;
+    }
+    if (isAllowed(Allowance::ThreadPanic)) continue;
+    outcome.fault = faultOfUnseen(*panic);
+    return true;
+  }
+  return false;
+}
 
-std::string textOfLatestPanic(ThreadId thread) { return panics.of(thread).latest.text; }
+void failWithLatestPanic(std::string_view opening) {
+  if (progress->latest == nullptr) fail(Verdict::Assertion, std::string(opening));
+  fail(faultOf(*progress->latest, opening));
+}
+
+std::string textOfLatestPanic(ThreadId thread) {
+  const Panic* const panic = progress.of(thread).latest;
+  return panic != nullptr ? std::string(panic->textView()) : "";
+}
 
 void failIfPanicking() {
-  if (hasAnyPanicked && panics->isPanicking) failWith(panics->latest, "a panic that aborts");
+  if (history.isUsed() && progress->isPanicking) failWithLatestPanic("a panic that aborts");
 }
 
 }  // namespace heddle::runtime
@@ -146,11 +341,13 @@ using namespace heddle::runtime;  // NOLINT(google-build-using-namespace)
 #pragma GCC visibility push(default)
 extern "C" {
 
+void __heddle_panic_is_explicit(std::uint64_t site) { progress->nextSite = site; }
+
 void __heddle_panic_begins() { beginPanic(); }
 
-void __heddle_thread_cannot_return() { *cannotReturn = true; }
+void __heddle_panic_resumes() { resumePanic(); }
 
-void __heddle_panic_is_caught() { panics->isPanicking = false; }
+void __heddle_panic_is_caught() { catchPanic(); }
 
 void __heddle_panic_says(const char* text, std::size_t size) { describePanic({text, size}); }
 
@@ -159,14 +356,21 @@ _Unwind_Reason_Code __heddle_panic_personality(int /*version*/, _Unwind_Action a
   return _URC_CONTINUE_UNWIND;
 }
 
-void __heddle_join_result_is_dropped() {
-  const heddle::ThreadId thread = hasAnyPanicked ? lastJoined() : heddle::kNoThread;
-  if (thread == heddle::kNoThread) return;
-  const Panics& joined = panics.of(thread);
-  // Whoever joins a thread that cannot return expects a panic, though hardly a failed assertion.
-  const bool isExpected = cannotReturn.of(thread) && !joined.latest.text.starts_with("assertion");
-  if (joined.stage == Stage::Delivered && !joined.poisons && !isExpected)
-    failWith(joined.latest, "a panic in a thread whose `join` is ignored");
+// This and one of the next three enclose a call whose result may tell of a panic.
+std::size_t __heddle_count_sightings() { return history.isUsed() ? progress->sightings.size() : 0; }
+
+void __heddle_result_is_used(std::size_t first) {
+  if (first < __heddle_count_sightings()) progress->sightings.resize(first);
+}
+
+void __heddle_thread_result_is_dropped(std::size_t first) {
+  if (history.isUsed()) dropSightings(first, false);
+  __heddle_result_is_used(first);
+}
+
+void __heddle_lock_result_is_dropped(std::size_t first) {
+  if (history.isUsed()) dropSightings(first, true);
+  __heddle_result_is_used(first);
 }
 
 void __heddle_main_returns_error(const char* text, std::size_t size) {

@@ -1,10 +1,12 @@
 // Which of a Rust program's panics are failures.
 //
-// A panic that leaves `main` is one. A panic that ends another thread is one too, unless the
-// program can learn of it: from the result of `join`, from the end of a scope, or from a poisoned
-// lock.
+// A panic that leaves `main` is one. So is a panic in any other thread, unless the program looks at
+// it: at the result of `join` or `catch_unwind`, at a lock that it poisoned, or through a scope
+// that passes it on. The exception is a `panic!` that every execution makes equally often, which
+// is how tests kill a thread on purpose.
 #pragma once
 
+#include "runtime/ending.hpp"
 #include "runtime/evidence.hpp"
 
 namespace heddle::runtime {
@@ -13,6 +15,13 @@ namespace heddle::runtime {
 void noteRustUnlock();
 void notePacketDropped(Address packet, bool isLastOwner, bool isScoped);
 void noteScopedThreadEnded(Address packet);
+// These come straight after their event.
+void notePoisonSeen();
+void noteOnceEntered();
+void noteOnceLeft();
+
+// Once no thread can go on. Returns true if it has put a fault or a restart in runOutcome().
+[[nodiscard]] bool judgePanics(Ending ending);
 
 // For `abort`, which is how a panic ends that cannot unwind. Returns if none is under way.
 void failIfPanicking();

@@ -1,5 +1,8 @@
 // expect: ok
-// says: this panic ends its thread
+// omits: thread-panic
+// expect: ok
+// args: --entry every_execution_panics_on_purpose
+// omits: thread-panic
 use std::panic::{catch_unwind, panic_any, resume_unwind};
 use std::sync::Mutex;
 use std::thread;
@@ -24,14 +27,38 @@ fn poison_tells_of_it() {
     static LOCK: Mutex<()> = Mutex::new(());
     let _ = thread::spawn(|| {
         let _guard = LOCK.lock();
-        panic!()
+        unreachable!()
     })
     .join();
     assert!(LOCK.is_poisoned());
 }
 
-fn panic_is_the_only_way_out() {
-    let _ = thread::spawn(|| panic!("on purpose")).join();
+fn poison_of_a_moved_lock_tells_of_it() {
+    let lock = Mutex::new(None::<u8>);
+    thread::scope(|scope| drop(scope.spawn(|| lock.lock().unwrap().unwrap()).join()));
+    assert!(lock.into_inner().is_err());
+}
+
+fn pool_reports_what_it_catches() {
+    let job = || None::<u8>.unwrap();
+    let worker = thread::spawn(move || catch_unwind(job).is_err());
+    assert!(worker.join().unwrap());
+}
+
+fn main_thread_ignores_its_own() {
+    let _ = catch_unwind(|| assert!(thread::spawn(|| None::<u8>.unwrap()).join().is_ok()));
+}
+
+/// Either worker may take the job.
+fn every_execution_panics_on_purpose() {
+    static JOB: Mutex<Option<fn()>> = Mutex::new(Some(|| panic!("on purpose")));
+    let work = || {
+        let job = JOB.lock().unwrap().take();
+        job.inspect(|job| job());
+    };
+    let first = thread::spawn(work);
+    thread::spawn(work);
+    let _ = first.join();
 }
 
 fn only_the_panicking_thread_is_panicking() {
@@ -53,7 +80,9 @@ fn main() {
         scope_is_caught,
         scoped_thread_is_joined,
         poison_tells_of_it,
-        panic_is_the_only_way_out,
+        poison_of_a_moved_lock_tells_of_it,
+        pool_reports_what_it_catches,
+        main_thread_ignores_its_own,
         only_the_panicking_thread_is_panicking,
     ]);
 }

@@ -25,16 +25,31 @@
 // expect: assertion
 // args: --entry cannot_unwind
 // says: a panic that aborts: worker fails
-// expect: ok
+// expect: assertion
 // args: --entry handle_is_forgotten
-// says: this panic ends its thread
+// says: nobody joins: worker fails (if that is intended, --allow thread-panic)
+// expect: ok
+// args: --entry handle_is_forgotten --allow thread-panic
+// says: --allow thread-panic
+// expect: assertion
+// args: --entry result_is_dropped_by_a_caller
+// says: is ignored: worker fails
+// expect: assertion
+// args: --entry results_are_collected_and_dropped
+// says: is ignored: worker fails
+// expect: assertion
+// args: --entry poison_is_not_looked_at
+// says: is ignored: worker fails
+// expect: assertion
+// args: --entry pool_swallows_it
+// says: caught and ignored: worker fails
 // expect: assertion
 // says: returns an error: "no input"
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::thread::{scope, spawn};
 
 fn work() {
-    panic!("worker {}", "fails");
+    assert!(std::thread::panicking(), "worker {}", "fails");
 }
 
 fn detached() {
@@ -64,12 +79,14 @@ fn assertion_fails_before_the_intended_panic() {
 }
 
 fn panic_is_conditional() {
-    let _ = spawn(|| {
-        if !std::thread::panicking() {
+    static READY: AtomicBool = AtomicBool::new(false);
+    let worker = spawn(|| {
+        if !READY.load(Relaxed) {
             panic!()
         }
-    })
-    .join();
+    });
+    READY.store(true, Relaxed);
+    let _ = worker.join();
 }
 
 fn result_is_unwrapped() {
@@ -89,6 +106,28 @@ fn cannot_unwind() {
 
 fn handle_is_forgotten() {
     std::mem::forget(spawn(work));
+}
+
+fn result_is_dropped_by_a_caller() {
+    Some(spawn(work)).map(|handle| handle.join());
+}
+
+fn results_are_collected_and_dropped() {
+    let _: Vec<_> = [spawn(work)].into_iter().map(|each| each.join()).collect();
+}
+
+fn poison_is_not_looked_at() {
+    static LOCK: std::sync::Mutex<()> = std::sync::Mutex::new(());
+    spawn(|| LOCK.lock().map(|_guard| work()).is_ok())
+        .join()
+        .unwrap_or(false);
+    let _guard = LOCK.lock();
+}
+
+fn pool_swallows_it() {
+    spawn(|| drop(std::panic::catch_unwind(work)))
+        .join()
+        .unwrap();
 }
 
 fn main() -> Result<(), &'static str> {

@@ -1,0 +1,152 @@
+#include "compile/passes/rust_results.hpp"
+
+#include <llvm/IR/IntrinsicInst.h>
+#include <llvm/Transforms/Utils/BasicBlockUtils.h>
+
+#include "compile/passes/code_kind.hpp"
+#include "compile/passes/hooks.hpp"
+
+namespace heddle::compile {
+
+using namespace llvm;
+
+namespace {
+
+bool isLibraryFunction(const Function& function, StringRef folder, ArrayRef<StringRef> names) {
+  const DISubprogram* source = function.getSubprogram();
+  return source != nullptr && is_contained(names, source->getName().split('<').first) &&
+         source->getFilename().contains(folder);
+}
+
+// These call nothing of the program's with an `Err`, and tell of it only through their own result.
+bool onlyConverts(const Function& function) {
+  return isLibraryFunction(function, "library/core/src/result.rs",
+                           {"ok", "err", "is_ok", "is_err", "map", "and", "and_then", "or",
+                            "unwrap_or", "unwrap_or_default", "transpose"}) ||
+         isLibraryFunction(
+             function, "library/core/src/option.rs",
+             {"is_some", "is_none", "flatten", "transpose", "unwrap_or", "unwrap_or_default"});
+}
+
+// Follows a result through unoptimised code, as in `let _ = result` and `result.ok();`.
+class Fate {
+ public:
+  bool isOnlyDropped(CallBase& producer) {
+    seen_.insert(&producer);
+    return producer.hasStructRetAttr() ? isOnlyDroppedFrom(*producer.getArgOperand(0))
+                                       : allUsesDrop(producer);
+  }
+
+ private:
+  bool isOnlyDroppedFrom(llvm::Value& pointer) {
+    auto* local = dyn_cast<AllocaInst>(pointer.stripInBoundsConstantOffsets());
+    return local != nullptr && allUsesDropOnce(*local);
+  }
+
+  bool allUsesDropOnce(llvm::Value& value) {
+    return !seen_.insert(&value).second || allUsesDrop(value);
+  }
+
+  bool allUsesDrop(llvm::Value& value) {
+    return all_of(value.uses(), [&](Use& use) { return drops(use); });
+  }
+
+  bool drops(Use& use) {
+    auto& user = *cast<Instruction>(use.getUser());
+    if (user.isLifetimeStartOrEnd() || seen_.contains(&user)) return true;
+    if (isa<ExtractValueInst, InsertValueInst, GetElementPtrInst, LoadInst, CastInst, CmpInst,
+            BinaryOperator, SelectInst>(user)) {
+      return allUsesDropOnce(user);
+    }
+    if (auto* store = dyn_cast<StoreInst>(&user))
+      return isOnlyDroppedFrom(*store->getPointerOperand());
+    if (auto* copy = dyn_cast<MemTransferInst>(&user)) return isOnlyDroppedFrom(*copy->getDest());
+    auto* call = dyn_cast<CallBase>(&user);
+    Function* callee = call != nullptr ? call->getCalledFunction() : nullptr;
+    if (callee == nullptr || callee->isDeclaration() || callee->isVarArg())
+      return isa<AssumeInst>(user);
+    if (isLibraryFunction(*callee, "library/core/src/ptr/", {"drop_in_place", "drop_glue"}))
+      return true;
+    if (onlyConverts(*callee)) return isOnlyDropped(*call);
+    return allUsesDropOnce(*callee->getArg(call->getArgOperandNo(&use)));
+  }
+
+  SmallPtrSet<const llvm::Value*, 8> seen_;
+};
+
+StringRef resultTypeOf(const Function& function) {
+  const DISubprogram* source = function.getSubprogram();
+  if (source == nullptr || source->getType() == nullptr) return "";
+  const auto types = source->getType()->getTypeArray();
+  return types.size() != 0 && types[0] != nullptr ? types[0]->getName() : "";
+}
+
+bool returnsThreadResult(const Function& function) {
+  const StringRef type = resultTypeOf(function);
+  return type.split("Result<").second.contains("Box<(dyn core::any::Any + core::marker::Send)");
+}
+
+bool returnsLockResult(const Function& function) {
+  const StringRef type = resultTypeOf(function);
+  return type.starts_with("Result<") &&
+         (type.contains("::PoisonError<") || type.contains("::TryLockError<"));
+}
+
+void enclose(CallBase& call, StringRef ending) {
+  Module& module = *call.getModule();
+  Builder builder(&call);
+  CallInst* first = builder.CreateCall(
+      module.getOrInsertFunction("__heddle_count_sightings", builder.getInt64Ty()));
+  first->setDoesNotThrow();
+  auto* invoke = dyn_cast<InvokeInst>(&call);
+  if (invoke != nullptr) SplitCriticalEdge(invoke, 0);
+  builder.SetInsertPoint(invoke != nullptr ? &*invoke->getNormalDest()->getFirstInsertionPt()
+                                           : call.getNextNode());
+  builder.SetCurrentDebugLocation(call.getDebugLoc());
+  builder
+      .CreateCall(module.getOrInsertFunction(ending, builder.getVoidTy(), builder.getInt64Ty()),
+                  first)
+      ->setDoesNotThrow();
+}
+
+// The library, and a function with a result of the same kind, may only be passing it on.
+bool hasLastWord(const Function& caller) {
+  const DISubprogram* source = caller.getSubprogram();
+  return source != nullptr && !isInRustLibrary(*source) && !returnsThreadResult(caller);
+}
+
+}  // namespace
+
+bool isInRustLibrary(const DIScope& scope) {
+  const StringRef file = scope.getFilename();
+  return file.contains("library/core/src/") || file.contains("library/alloc/src/") ||
+         file.contains("library/std/src/");
+}
+
+void watchRustResults(Module& module) {
+  // All are judged before any is enclosed, since that declares new functions.
+  SmallVector<std::pair<CallBase*, StringRef>> calls;
+  for (Function& producer : module) {
+    const bool isOfThread = returnsThreadResult(producer);
+    // It runs its initialiser again after a panic, and tells its caller nothing.
+    const bool hidesPoison =
+        isLibraryFunction(producer, "library/std/src/sync/once_lock.rs", {"initialize"});
+    if (!isOfThread && !hidesPoison && !returnsLockResult(producer)) continue;
+    for (User* user : producer.users()) {
+      auto* call = dyn_cast<CallBase>(user);
+      if (call == nullptr || call->getCalledFunction() != &producer ||
+          kindOf(*call->getFunction()) == CodeKind::Optimised) {
+        continue;
+      }
+      if (hidesPoison || Fate().isOnlyDropped(*call)) {
+        calls.emplace_back(call, isOfThread ? "__heddle_thread_result_is_dropped"
+                                            : "__heddle_lock_result_is_dropped");
+      } else if (isOfThread && hasLastWord(*call->getFunction())) {
+        calls.emplace_back(call, "__heddle_result_is_used");
+      }
+    }
+  }
+  for (const auto& [call, ending] : calls) enclose(*call, ending);
+}
+
+}  // namespace heddle::compile

@@ -1,0 +1,16 @@
+// Finds the calls whose result could tell a Rust program of a panic, and which it only drops.
+#pragma once
+
+#include <llvm/IR/DebugInfoMetadata.h>
+#include <llvm/IR/Module.h>
+
+namespace heddle::compile {
+
+// Such a call is known by its type, so it may be `join`, `catch_unwind` or `lock`, a function that
+// passes their result on, or a `collect` of them. The runtime hears where it begins and ends. A
+// result that is kept in memory, or that decides a branch, counts as looked at.
+void watchRustResults(llvm::Module& module);
+
+[[nodiscard]] bool isInRustLibrary(const llvm::DIScope& scope);
+
+}  // namespace heddle::compile
