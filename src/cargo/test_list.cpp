@@ -59,6 +59,7 @@ TestList selectTests(const Built& built, const Selection& selection) {
         continue;
       }
       if (selection.onlyIgnored || selection.includeIgnored) test.ignored = false;
+      test.capturesOutput = !selection.noCapture;
       list.tests.push_back(std::move(test));
     }
   }
@@ -76,6 +77,7 @@ suite::Test toSuiteTest(const TestCase& test, const Built& built, Settings setti
       .environment = program.environment,
       .ignored = test.ignored,
       .ignoredBecause = test.ignoredBecause};
+  if (test.hasHarness && !test.capturesOutput) result.arguments.emplace_back("--nocapture");
   result.arguments.insert(result.arguments.begin(), recipe.executable());
   const std::filesystem::path checkpoints = built.folder / "checkpoints";
   create_directories(checkpoints);

@@ -10,6 +10,7 @@ struct TestCase {
   const Program* program = nullptr;
   std::string name;
   bool hasHarness = true;  // otherwise it is the whole program
+  bool capturesOutput = true;
   bool isBenchmark = false;
   bool ignored = false;
   std::string ignoredBecause;
@@ -25,6 +26,7 @@ struct Selection {
   bool onlyIgnored = false;
   bool includeIgnored = false;
   bool excludeShouldPanic = false;
+  bool noCapture = false;
 };
 
 struct TestList {

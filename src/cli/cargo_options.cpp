@@ -100,7 +100,9 @@ void parseHarnessOptions(CargoArguments& arguments, const std::vector<std::strin
   harness.add_flag("--include-ignored", selection.includeIgnored);
   harness.add_flag("--exclude-should-panic", selection.excludeShouldPanic);
   harness.add_flag("--list", arguments.onlyLists);
-  harness.add_flag("--nocapture,--no-capture,--show-output", suite.settings.showOutput);
+  harness.add_flag("--show-output", suite.settings.showOutput);
+  harness.add_flag_callback("--nocapture,--no-capture",
+                            [&] { selection.noCapture = suite.settings.showOutput = true; });
   harness.add_flag("-q,--quiet", suite.quiet);
   harness.add_flag("--test");
   harness.add_option("--color", colour)->check(CLI::IsMember({"auto", "always", "never"}));

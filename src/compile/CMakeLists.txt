@@ -60,10 +60,13 @@ add_library(heddle_compile STATIC
   passes/read_uses.cpp
   passes/reductions.cpp
   passes/retries.cpp
+  passes/rust_census.cpp
   passes/rust_channels.cpp
   passes/rust_delays.cpp
   passes/rust_epochs.cpp
   passes/rust_panics.cpp
+  passes/rust_printing.cpp
+  passes/rust_results.cpp
   passes/rust_roles.cpp
   passes/rust_symbols.cpp
   passes/simplify.cpp

@@ -11,6 +11,7 @@
 #include "compile/cache.hpp"
 #include "compile/codegen.hpp"
 #include "compile/passes/pipeline.hpp"
+#include "compile/passes/rust_census.hpp"
 #include "compile/rustc.hpp"
 #include "compile/source_hash.hpp"
 
@@ -51,6 +52,20 @@ std::string keyFor(const std::vector<fs::path>& rlibs) {
                             last_write_time(rlib, ignored).time_since_epoch().count());
   }
   return fmt::format("rust-std-{:016x}", llvm::xxh3_64bits(identity));
+}
+
+// The models of a library's parts rely on each other, so all must apply, or the library is refused.
+// Much of it is generic or inline, and shows only in a program.
+void requireRecognised(const llvm::Module& library, const fs::path& folder) {
+  ModuleSet modules;
+  modules.addCompiled(compileRustProbe(folder));
+  llvm::Module& probe = modules.joined();
+  instrument(probe, *targetFor(probe));
+  if (const std::optional<std::string> part = findUnrecognisedPart(library, probe)) {
+    throw BuildError(fmt::format(
+        "Heddle does not recognise {} in this toolchain's standard library; use Rust {}", *part,
+        kKnownRelease));
+  }
 }
 
 struct Rlib {
@@ -107,6 +122,7 @@ fs::path instrumentedStandardLibrary(const std::vector<fs::path>& rlibs, const f
     llvm::Module& module = modules.joined();
     const auto target = targetFor(module);
     instrument(module, *target);
+    requireRecognised(module, scratch / "rust-probe");
     emitObject(module, *target, object);
   });
 }

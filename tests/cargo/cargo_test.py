@@ -61,11 +61,11 @@ class CargoHeddle(unittest.TestCase):
         traces = self.folder / "traces"
         result = self.result(1, "--workspace", "--output-dir", str(traces))
         tests = {(test["group"], test["name"]): test for test in result["tests"]}
-        self.assertEqual(len(tests), 26)
+        self.assertEqual(len(tests), 28)
         for (_, name), test in tests.items():
-            ending = name.rpartition("_")[2]
-            is_named = ending in ("race", "assertion", "deadlock", "unsupported")
-            self.assertEqual(test["verdict"], ending if is_named else "ok", test)
+            verdicts = ("race", "assertion", "deadlock", "unsupported", "use-after-free")
+            named = [each for each in verdicts if name.replace("_", "-").endswith("-" + each)]
+            self.assertEqual([test["verdict"]], named or ["ok"], test)
 
         kinds = "counter (tests/kinds.rs)"
         self.assertEqual(tests["counter (src/lib.rs)", "tests::counts"]["executions"], 2)
@@ -124,6 +124,10 @@ class CargoHeddle(unittest.TestCase):
         text = self.cargo(1, *arguments, RUSTFLAGS="--cfg from_variable")
         self.assertIn("debug assertions: false\nfrom a variable: true\n", text)
         self.assertIn("test dead_stores_race ... FAILED: race", text)
+
+    def test_uncaptured_print_needs_the_lock_of_its_stream(self) -> None:
+        result = self.result(1, *KINDS, "captured_print_ok", "--", "--nocapture")
+        self.assertEqual(result["tests"][0]["verdict"], "deadlock")
 
     def test_an_edit_is_seen(self) -> None:
         source = self.workspace / "counter/tests/edited.rs"

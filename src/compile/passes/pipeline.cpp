@@ -17,6 +17,7 @@
 #include "compile/passes/rust_channels.hpp"
 #include "compile/passes/rust_delays.hpp"
 #include "compile/passes/rust_panics.hpp"
+#include "compile/passes/rust_printing.hpp"
 #include "compile/passes/rust_roles.hpp"
 #include "compile/passes/rust_symbols.hpp"
 #include "compile/passes/simplify.hpp"
@@ -45,6 +46,7 @@ void instrument(Module& module, const TargetMachine& target) {
   replaceRustFunctions(module);
   replaceRustBarrier(module);
   checkFormattedNumbers(module);
+  watchRustStreams(module);
   watchRustPanics(module);
   prepare(module, runner);
   inlineAndPromote(module, target, runner);

@@ -18,7 +18,7 @@ struct Replacement {
 
 constexpr Replacement kReplacements[] = {
     {"3std2io5stdio", "_print", "__heddle_rust_print"},
-    {"3std2io5stdio", "_eprint", "__heddle_rust_print"},
+    {"3std2io5stdio", "_eprint", "__heddle_rust_eprint"},
     {"3std2io5stdio", "attempt_print_to_stderr", "__heddle_rust_main_error"},
     {"3std9panicking", "default_hook", "__heddle_rust_panic_hook"},
 };

@@ -1,5 +1,6 @@
 //! Stands in for the test library's `main`. With `--list` it describes the tests, and with
 //! `--exact NAME` it runs one on the main thread, as the library does under `--test-threads 1`.
+//! `--nocapture` may follow, so that printing takes the locks of the real streams.
 #![crate_type = "rlib"]
 #![feature(test)]
 
@@ -17,7 +18,8 @@ extern "C" {
     fn __heddle_test_begins(
         function: *const c_void,
         goals: *const [*const c_void; 2],
-        must_return: bool,
+        should_panic: bool,
+        captures: bool,
     );
     fn __heddle_test_ends();
     fn __heddle_test_fails(text: *const u8, size: usize, blames_panic: bool) -> !;
@@ -84,15 +86,16 @@ fn call(function: &TestFn) {
     }
 }
 
-fn run(TestDescAndFn { desc, testfn }: &TestDescAndFn) {
+fn run(TestDescAndFn { desc, testfn }: &TestDescAndFn, captures: bool) {
     let address = match testfn {
         TestFn::StaticTestFn(function) => *function as *const c_void,
         TestFn::StaticBenchFn(function) => *function as *const c_void,
         _ => std::ptr::null(),
     };
     let should_panic = desc.should_panic != ShouldPanic::No;
+    let goals = &raw const __heddle_goals_by_function;
     // SAFETY: the table is Heddle's own.
-    unsafe { __heddle_test_begins(address, &raw const __heddle_goals_by_function, should_panic) };
+    unsafe { __heddle_test_begins(address, goals, should_panic, captures) };
     if !should_panic {
         return call(testfn);
     }
@@ -117,9 +120,11 @@ pub fn __heddle_rust_test_main(tests: &[&TestDescAndFn]) {
     let arguments: Vec<_> = std::env::args_os().skip(1).collect();
     match &arguments[..] {
         [flag] if flag == "--list" => list(tests),
-        [flag, name] if flag == "--exact" => {
+        [flag, name, rest @ ..]
+            if flag == "--exact" && rest.iter().all(|more| more == "--nocapture") =>
+        {
             match tests.iter().find(|test| name == test.desc.name.as_slice()) {
-                Some(test) => run(test),
+                Some(test) => run(test, rest.is_empty()),
                 None => answer(&format!("error: no test is named {name:?}\n"), 2),
             }
         }

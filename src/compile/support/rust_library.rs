@@ -1,10 +1,10 @@
 //! Stands in for a few functions of the standard library. It is compiled and cached with the
-//! instrumented library. The originals take locks, which would order the threads that print.
+//! instrumented library.
 #![crate_type = "rlib"]
 
 use std::fmt::{self, Write};
 use std::panic::PanicHookInfo;
-use std::sync::Barrier;
+use std::sync::{Barrier, Mutex};
 use std::time::Instant;
 
 extern "C" {
@@ -12,6 +12,10 @@ extern "C" {
     fn __heddle_panic_says(text: *const u8, size: usize);
     fn __heddle_main_returns_error(text: *const u8, size: usize) -> !;
     fn __heddle_pass_barrier(word: *const usize, parties: usize) -> bool;
+    fn __heddle_print_begins(stream: u8) -> u8;
+    fn __heddle_print_needs_lock(stream: u8) -> bool;
+    fn __heddle_print_ends(stream: u8);
+    fn __heddle_channel_takes_token() -> bool;
     fn __heddle_channel_blocks();
     fn __heddle_channel_times_out(local: *const ());
 }
@@ -26,10 +30,49 @@ impl Write for Output {
     }
 }
 
+// The streams, as runtime/libs/rust_printing.cpp numbers them.
+const STDOUT: u8 = 0;
+const STDERR: u8 = 1;
+
+/// Stands for the lock of the buffer in which the test library collects a test's output.
+static CAPTURE: Mutex<()> = Mutex::new(());
+
+/// A print that is under way on a stream. Formatting may panic, so it ends when this is dropped.
+struct Printing(u8);
+
+impl Drop for Printing {
+    fn drop(&mut self) {
+        // SAFETY: the number came from the runtime.
+        unsafe { __heddle_print_ends(self.0) }
+    }
+}
+
+/// Takes the stream's lock only if the runtime has found that it can matter.
+fn print(stream: u8, arguments: fmt::Arguments<'_>) {
+    // SAFETY: the number is a stream's.
+    let printing = Printing(unsafe { __heddle_print_begins(stream) });
+    // SAFETY: the number came from the runtime.
+    let result = if unsafe { __heddle_print_needs_lock(printing.0) } {
+        let _guards = match printing.0 {
+            STDOUT => (Some(std::io::stdout().lock()), None, None),
+            STDERR => (None, Some(std::io::stderr().lock()), None),
+            _ => (None, None, Some(CAPTURE.lock())),
+        };
+        fmt::write(&mut Output, arguments)
+    } else {
+        fmt::write(&mut Output, arguments)
+    };
+    result.expect("a formatting trait implementation returned an error");
+}
+
 #[no_mangle]
 pub fn __heddle_rust_print(arguments: fmt::Arguments<'_>) {
-    fmt::write(&mut Output, arguments)
-        .expect("a formatting trait implementation returned an error");
+    print(STDOUT, arguments);
+}
+
+#[no_mangle]
+pub fn __heddle_rust_eprint(arguments: fmt::Arguments<'_>) {
+    print(STDERR, arguments);
 }
 
 #[no_mangle]
@@ -75,6 +118,10 @@ pub fn __heddle_rust_barrier_wait(barrier: &Barrier) -> bool {
 /// Called in place of a channel's wait. The caller then looks at its queue and its deadline again.
 #[no_mangle]
 pub fn __heddle_rust_channel_wait(deadline: &Option<Instant>) {
+    // SAFETY: it has no preconditions.
+    if unsafe { __heddle_channel_takes_token() } {
+        std::thread::park(); // this one never blocks
+    }
     if let Some(end) = deadline {
         std::thread::sleep(end.saturating_duration_since(Instant::now()));
         // SAFETY: the runtime only notes the address.

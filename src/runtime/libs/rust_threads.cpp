@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "runtime/knowledge.hpp"
 #include "runtime/libs/model.hpp"
 #include "runtime/libs/rust_panics.hpp"
 #include "runtime/libs/rust_waits.hpp"
@@ -18,6 +19,8 @@ struct Member {
   Address packet;
   Step steps;  // of the thread that spawned it
   bool isAwaited = false;
+  ThreadId droppedBy = kNoThread;  // the packet's last owner, after so many steps
+  Step droppedAt = 0;
 };
 
 struct Books {
@@ -27,8 +30,13 @@ struct Books {
   RunList<Address> detached;        // packets whose handle went straight after the spawn
   RunList<Address> dropping;        // packets of which this thread was the last owner
   RunList<Member> members;
+  std::optional<Step> dropsResultFrom;  // while it drops its own result, as a detached thread
 };
 PerThread<Books> books;
+
+// The slots of the threads whose result has a destructor that synchronises.
+std::vector<std::uint32_t> busyResults;
+const Known kBusyResults = Known::fact("busy-results", busyResults);
 
 constexpr AtomicResult kLastOwner{.old = 1, .wrote = true};
 constexpr AtomicResult kNotLast{.old = 2, .wrote = true};
@@ -51,6 +59,21 @@ bool hasJustSpawned() {
          machine.graph().at(self.id, machine.step - 1).action.kind == Kind::Spawn;
 }
 
+bool hasBusyResult(const Thread& thread) {
+  return std::ranges::count(busyResults, thread.slot) != 0;
+}
+
+// The destructor could as well have run in the spawner, which may hold a lock that it needs.
+void checkResultWasQuiet() {
+  const std::optional<Step> from = std::exchange(books->dropsResultFrom, std::nullopt);
+  for (Step step = from.value_or(machine.step); step < machine.step; step++) {
+    const Event& event = machine.graph().at(machine.id, step);
+    if (event.action.kind == Kind::Fence) continue;
+    busyResults.push_back(machine.self->slot);
+    restartSearch();
+  }
+}
+
 bool isScoped(Address packet) {
   return std::ranges::any_of(machine.threads, [&](const auto& thread) {
     return machine.exists(*thread) &&
@@ -59,16 +82,20 @@ bool isScoped(Address packet) {
 }
 
 // No thread runs between a spawn and its spawner's next event. So a handle that is dropped there
-// always goes before the child's share, and neither needs an event.
+// can be taken to go before the child's share, and neither needs an event. The packet's weak count
+// comes here too, once the result is gone.
 AtomicResult dropPacket(Address packet, const Action& action) {
   noteChange();
-  if (packet == books->newPacket && hasJustSpawned()) {
+  checkResultWasQuiet();
+  if (packet == books->newPacket && hasJustSpawned() &&
+      !hasBusyResult(*machine.self->children[books->spawnedBefore])) {
     books->detached.push(packet);
     return kNotLast;
   }
   const ThreadId parent = machine.self->parent;
   const bool isDetached = parent != kNoThread && remove(books.of(parent).detached, packet);
   const AtomicResult result = isDetached ? kLastOwner : accessAtomic(packet, action);
+  if (isDetached) books->dropsResultFrom = machine.step;
   if (result.old == 1) books->dropping.push(packet);
   notePacketDropped(packet, result.old == 1, isScoped(packet));
   return result;
@@ -97,23 +124,37 @@ AtomicResult enterScope(Address scope, const Action& action) {
 }
 
 AtomicResult leaveScope(Address scope, const Action& action) {
-  const Member* member =
+  checkResultWasQuiet();
+  Member* const member =
       findMember(scope, [](const Member& each) { return remove(books->dropping, each.packet); });
   if (member == nullptr) return accessAtomic(scope, action);
+  member->droppedBy = machine.id;
+  member->droppedAt = machine.step;
   accessHidden(member->packet, storeOf(4, 1, Order::Release, Operation::Wake));
   return kNotLast;
 }
 
 // Waiting for one member brings those into view that it has spawned into the scope.
 AtomicResult awaitScope(Address scope, const Action& action) {
+  bool hasMembers = false;
+  bool mayHaveParked = false;
   while (Member* member = findMember(scope, [](const Member& each) { return !each.isAwaited; })) {
-    member->isAwaited = true;
-    noteWaitWithoutParking();
+    hasMembers = member->isAwaited = true;
+    mayHaveParked = mayHaveParked || member->droppedBy == kNoThread ||
+                    !machine.isOrdered(member->droppedBy, member->droppedAt);
     const Address packet = member->packet;
     accessHidden(packet, once(loadOf(4, Order::Acquire, Operation::ScopeEnd), Test::Equal, 1));
     noteScopedThreadEnded(packet);
   }
+  // A count other than 0 sends the library's loop through `park`, and then here again.
+  if (hasMembers && prepareParkOfScope(mayHaveParked)) return {.old = 1};
   return accessAtomic(scope, action);
+}
+
+AtomicResult lookAtPoison(Address flag, const Action& action) {
+  const AtomicResult result = accessAtomic(flag, action);
+  if (result.old != 0) notePoisonSeen();
+  return result;
 }
 
 }  // namespace
@@ -140,6 +181,8 @@ AtomicResult accessBookkeeping(RustRole role, Address address, const Action& act
       return leaveScope(address, action);
     case RustRole::AwaitScope:
       return awaitScope(address, action);
+    case RustRole::LookAtPoison:
+      return lookAtPoison(address, action);
     default:
       return accessAtomic(address, action);
   }

@@ -1,30 +1,26 @@
 #include "runtime/libs/rust_waits.hpp"
 
+#include <algorithm>
 #include <utility>
 
+#include "runtime/atomics.hpp"
 #include "runtime/knowledge.hpp"
 #include "runtime/libs/model.hpp"
+#include "runtime/scheduler.hpp"
 
 namespace heddle::runtime {
 namespace {
 
 PerThread<std::optional<Step>> blockedAt;
 
-// In any execution so far.
-bool hasUnparked = false;
-bool hasWaited = false;
+// The slots of the threads that call `park` in some execution.
+std::vector<std::uint32_t> parkers;
+const Known kParkers = Known::fact("parkers", parkers);
 
-void noteIfBothAreUsed() {
-  if (!hasUnparked || !hasWaited) return;
-  noteAssumption("waiting on a channel or for a scope neither takes nor leaves a token for `park`");
-}
+enum class TokenMove : std::uint8_t { None, Take, Leave };
+PerThread<TokenMove> nextMove;
 
-void noteUse(bool& kind) {
-  if (!std::exchange(kind, true)) noteIfBothAreUsed();
-}
-
-const Known kUnparked = Known::flag("unparked", hasUnparked, noteIfBothAreUsed);
-const Known kWaited = Known::flag("waited-without-parking", hasWaited, noteIfBothAreUsed);
+bool isParker() { return std::ranges::count(parkers, machine.self->slot) != 0; }
 
 }  // namespace
 
@@ -32,8 +28,28 @@ bool isBlockedOnChannel(ThreadId thread) {
   return blockedAt.of(thread) == machine.graph().eventsOf(thread).size();
 }
 
-void noteUnpark() { noteUse(hasUnparked); }
-void noteWaitWithoutParking() { noteUse(hasWaited); }
+// The scope's last thread unparks the owner. If the owner had to park, it may have taken that token
+// and any other; otherwise the token stays.
+bool prepareParkOfScope(bool mayHaveParked) {
+  if (!isParker()) return false;
+  *nextMove = mayHaveParked && choose(2) == 0 ? TokenMove::Take : TokenMove::Leave;
+  noteChange();
+  return true;
+}
+
+bool moveTokenForLibrary(Address token) {
+  const TokenMove move = std::exchange(*nextMove, TokenMove::None);
+  if (move == TokenMove::Take) {
+    accessAtomic(token, onlyIf(updateOf(4, Update::Exchange, 0, Order::Acquire, Operation::Park),
+                               Test::Equal, 1));
+  } else if (move == TokenMove::Leave) {
+    accessAtomic(token, updateOf(4, Update::Exchange, 1, Order::Relaxed, Operation::Unpark));
+  } else if (!isParker()) {
+    parkers.push_back(machine.self->slot);
+    if (machine.concurrent) restartSearch();
+  }
+  return move != TokenMove::None;
+}
 
 }  // namespace heddle::runtime
 
@@ -43,15 +59,18 @@ using namespace heddle::runtime;  // NOLINT(google-build-using-namespace)
 #pragma GCC visibility push(default)
 extern "C" {
 
-void __heddle_channel_blocks() {
-  noteWaitWithoutParking();
-  *blockedAt = machine.step;
+// A token that the channel leaves behind is one of `park`'s spurious wake-ups.
+bool __heddle_channel_takes_token() {
+  if (!isParker()) return false;
+  *nextMove = TokenMove::Take;
+  return true;
 }
+
+void __heddle_channel_blocks() { *blockedAt = machine.step; }
 
 // A change to a local of the channel's call: its own loop goes on, but a caller's may still be
 // idle.
 void __heddle_channel_times_out(const void* local) {
-  noteWaitWithoutParking();
   addToJournal(JournalEntry::What::Initialise, addressOf(local), 1);
 }
 

@@ -20,6 +20,7 @@ struct GoalOfFunction {
 };
 
 bool hasBegun = false;  // it does in every execution
+bool isCaptured = false;
 struct Progress {
   bool awaitsPanic = false;
 };
@@ -42,6 +43,8 @@ void excuseOthersGoals(const void* test, const GoalOfFunction* table) {
 
 bool isInRustTest() { return hasBegun; }
 
+bool capturesOutput() { return isCaptured; }
+
 void noteExitInTest() {
   if (hasBegun && progress.of(ThreadId{0}).awaitsPanic) {
     fail(Verdict::Assertion, "the test should panic, and in this execution it calls `exit`");
@@ -62,8 +65,10 @@ void __heddle_answer(const char* text, std::size_t size, int status) {
   _exit(isWritten ? status : exitCodeOf(heddle::Verdict::Error, false));
 }
 
-void __heddle_test_begins(const void* function, const GoalOfFunction* table, bool shouldPanic) {
+void __heddle_test_begins(const void* function, const GoalOfFunction* table, bool shouldPanic,
+                          bool captures) {
   hasBegun = true;
+  isCaptured = captures;
   progress->awaitsPanic = shouldPanic;
   excuseOthersGoals(function, table);
 }

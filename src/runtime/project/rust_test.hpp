@@ -5,6 +5,9 @@ namespace heddle::runtime {
 
 [[nodiscard]] bool isInRustTest();
 
+// Whether the test library would collect what `print!` and `eprint!` write.
+[[nodiscard]] bool capturesOutput();
+
 // Fails if the test had yet to panic.
 void noteExitInTest();
 

@@ -47,6 +47,22 @@ fn plain_writes_race() {
 }
 
 #[test]
+fn local_outlives_its_block_use_after_free() {
+    let pointer = {
+        let local = std::hint::black_box(1u8);
+        &raw const local
+    };
+    assert_eq!(unsafe { *pointer }, 1);
+}
+
+/// The test library captures the print, which so needs no lock of the stream.
+#[test]
+fn captured_print_ok() {
+    let _output = std::io::stdout().lock();
+    thread::spawn(|| println!("captured")).join().unwrap();
+}
+
+#[test]
 fn returns_ok() -> Result<(), std::num::ParseIntError> {
     "1".parse::<u8>().map(drop)
 }

@@ -1,0 +1,10 @@
+// Tells the runtime when a Rust program locks an output stream. See runtime/libs/rust_printing.cpp.
+#pragma once
+
+#include <llvm/IR/Module.h>
+
+namespace heddle::compile {
+
+void watchRustStreams(llvm::Module& module);
+
+}  // namespace heddle::compile
