@@ -2,8 +2,8 @@
 // would try each thread as the first, and every later use would be an event.
 #pragma once
 
-// Weak, so that a program without streams links no locale.
-[[gnu::weak]] const void* classicLocale() asm("_ZNSt6locale7classicEv");
+// Weak, so that a program without streams links no locale, and hidden, so that it loads none.
+[[gnu::weak, gnu::visibility("hidden")]] const void* classicLocale() asm("_ZNSt6locale7classicEv");
 
 [[gnu::constructor]] static void buildClassicLocale() {
   if (classicLocale != nullptr) classicLocale();
