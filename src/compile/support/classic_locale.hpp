@@ -6,5 +6,7 @@
 [[gnu::weak, gnu::visibility("hidden")]] const void* classicLocale() asm("_ZNSt6locale7classicEv");
 
 [[gnu::constructor]] static void buildClassicLocale() {
-  if (classicLocale != nullptr) classicLocale();
+  // A direct call could not reach address 0 from where the executable is linked.
+  auto* volatile function = classicLocale;
+  if (function != nullptr) function();
 }
