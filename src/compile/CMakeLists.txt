@@ -14,6 +14,7 @@ add_library(heddle_compile STATIC
   clang.cpp
   clang_jobs.cpp
   codegen.cpp
+  cxx_library.cpp
   entry.cpp
   debug_variables.cpp
   inputs.cpp

@@ -109,6 +109,7 @@ class Build {
     linking.objects = {request_.scratch / "program.o"};
     linking.flags = flags_.linker;
     linking.needsCxxLibrary = needsCxxLibrary_;
+    linking.compilerFlags = flags_.clang;
     linking.executable = executable();
     emitObject(module, *target, linking.objects.front());
     if (crate_) {

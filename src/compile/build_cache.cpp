@@ -29,6 +29,8 @@ std::string identityOf(const std::vector<std::string>& flags) {
   std::string identity = ownPath().string() + '\0' + fs::current_path().string() + '\0';
   for (const char* name : kVariables) identity += environmentVariable(name) + '\0';
   for (const std::string& flag : flags) identity += flag + '\0';
+  // A newer GCC may have been installed since.
+  for (const fs::path& folder : gccFoldersUnder("/usr")) identity += folder.string() + '\0';
   return identity + '\0';
 }
 

@@ -2,6 +2,7 @@
 
 #include <llvm/ADT/STLExtras.h>
 
+#include "compile/cxx_library.hpp"
 #include "compile/toolchain.hpp"
 
 namespace heddle::compile {
@@ -63,8 +64,14 @@ Command clangCommand(const std::filesystem::path& source, Language language,
   llvm::append_range(command, clangDefaults(language));
   if (language == Language::Cxx) command.emplace_back("-std=c++20");
   for (const std::string& flag : flags) {
-    if (!isForOtherLanguage(flag, language)) command.push_back(flag);
+    if (flag == "-fopenmp" || flag.starts_with("-fopenmp=")) {
+      // Clang would ignore the pragmas for any runtime but its own.
+      command.emplace_back("-fopenmp=libomp");
+    } else if (!isForOtherLanguage(flag, language)) {
+      command.push_back(flag);
+    }
   }
+  if (language == Language::Cxx) llvm::append_range(command, cxxLibraryFlags(flags));
   llvm::append_range(command, clangOverrides());
   command.insert(command.end(),
                  {"-emit-llvm", "-c", asArgument(source), "-o", asArgument(bitcode)});

@@ -6,6 +6,7 @@
 
 #include "compile/build.hpp"
 #include "compile/built_in/tools.hpp"
+#include "compile/cxx_library.hpp"
 #include "compile/process.hpp"
 #include "compile/toolchain.hpp"
 #include "runtime/abi.hpp"
@@ -75,12 +76,14 @@ Command linkCommand(const LinkRequest& request) {
   if (request.needsCxxLibrary) add({support / "cxx_library.o"});
   add({runtime});
   command.insert(command.end(), request.flags.begin(), request.flags.end());
+  const fs::path cxx = request.needsCxxLibrary ? findCxxLibrary(request.compilerFlags).folder : gcc;
+  if (cxx != gcc) add({"-L" + cxx.string()});
   add({"-L" + gcc.string(), "-L" + libc.string(), "-L/usr/local/lib", "-L/usr/lib", "-Bdynamic"});
   if (request.needsCxxLibrary) {
     // Like an archive's member, it gives way to the operators in the program's own libraries.
     add({"--start-lib", support / "new_delete.o", "--end-lib"});
     // The one function that support/ replaces without the rest of its archive member.
-    add({"-l:libstdc++.a", "--wrap=_ZNSt13__future_base13_State_baseV211_Make_ready6_M_setEv"});
+    add({cxx / "libstdc++.a", "--wrap=_ZNSt13__future_base13_State_baseV211_Make_ready6_M_setEv"});
   }
   // The static libgcc has the arithmetic helpers, which need no model. The unwinder and
   // __emutls_get_address are only in the shared one, and so stay imports.

@@ -18,6 +18,7 @@ struct LinkRequest {
   std::vector<std::string> flags;               // the user's libraries, -l and -L, in order
   std::vector<std::filesystem::path> archives;  // searched last
   bool needsCxxLibrary = false;
+  std::vector<std::string> compilerFlags;  // which may choose that library
   std::filesystem::path executable;
 };
 

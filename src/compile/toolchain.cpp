@@ -3,6 +3,8 @@
 #include <fmt/core.h>
 #include <llvm/Config/llvm-config.h>
 
+#include <algorithm>
+
 #include "compile/build.hpp"
 #include "compile/process.hpp"
 
@@ -74,25 +76,31 @@ fs::path findLibcFolder() {
       "cannot find the C library's start-up files; install the Debian package libc6-dev");
 }
 
-// The newest, as clang chooses when it looks for libstdc++'s headers.
 fs::path findGccFolder() {
-  fs::path newest;
-  long newestVersion = 0;
+  const std::vector<fs::path> folders = gccFoldersUnder("/usr");
+  if (folders.empty()) {
+    throw BuildError("cannot find GCC's support library; install the Debian package g++");
+  }
+  return std::ranges::max(folders, {}, releaseOf);
+}
+
+std::vector<fs::path> gccFoldersUnder(const fs::path& prefix) {
+  std::vector<fs::path> folders;
   std::error_code ignored;
-  for (const auto& target : fs::directory_iterator("/usr/lib/gcc", ignored)) {
-    const std::string name = target.path().filename();
-    if (!name.starts_with(kProcessor) || name.find("linux") == std::string::npos) continue;
-    for (const auto& release : fs::directory_iterator(target, ignored)) {
-      const long version = std::strtol(release.path().filename().c_str(), nullptr, 10);
-      if (version > newestVersion && exists(release.path() / "crtbeginS.o")) {
-        newest = release;
-        newestVersion = version;
+  for (const char* libraries : {"lib", "lib64"}) {
+    for (const auto& target : fs::directory_iterator(prefix / libraries / "gcc", ignored)) {
+      const std::string name = target.path().filename();
+      if (!name.starts_with(kProcessor) || name.find("linux") == std::string::npos) continue;
+      for (const auto& release : fs::directory_iterator(target, ignored)) {
+        if (exists(release.path() / "crtbeginS.o", ignored)) folders.push_back(release);
       }
     }
   }
-  if (newest.empty())
-    throw BuildError("cannot find GCC's support library; install the Debian package g++");
-  return newest;
+  return folders;
+}
+
+long releaseOf(const fs::path& gccFolder) {
+  return std::strtol(gccFolder.filename().c_str(), nullptr, 10);
 }
 
 }  // namespace heddle::compile

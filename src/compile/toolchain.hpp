@@ -3,6 +3,7 @@
 #pragma once
 
 #include <filesystem>
+#include <vector>
 
 namespace heddle::compile {
 
@@ -15,8 +16,13 @@ namespace heddle::compile {
 [[nodiscard]] std::filesystem::path includeFolder();
 [[nodiscard]] std::filesystem::path supportFolder();  // compile/support, and what the linker reads
 
-// The folders that hold Scrt1.o and libc, and crtbeginS.o, libgcc and libstdc++.
+// The folders that hold Scrt1.o and libc, and crtbeginS.o and libgcc.
 [[nodiscard]] std::filesystem::path findLibcFolder();
 [[nodiscard]] std::filesystem::path findGccFolder();
+
+// Each folder of GCC's libraries for this processor, and the major release that its name gives.
+[[nodiscard]] std::vector<std::filesystem::path> gccFoldersUnder(
+    const std::filesystem::path& prefix);
+[[nodiscard]] long releaseOf(const std::filesystem::path& gccFolder);
 
 }  // namespace heddle::compile

@@ -7,6 +7,7 @@
 #include "compile/cache.hpp"
 #include "compile/clang.hpp"
 #include "compile/codegen.hpp"
+#include "compile/cxx_library.hpp"
 #include "compile/debug_variables.hpp"
 #include "compile/driver/arguments.hpp"
 #include "compile/driver/libraries.hpp"
@@ -87,6 +88,7 @@ class Driver {
     llvm::append_range(command, clangDefaults(compilesCxx ? Language::Cxx : Language::C));
     if (compilesCxx) command.emplace_back("-std=gnu++20");
     llvm::append_range(command, flags);
+    if (compilesCxx) llvm::append_range(command, cxxLibraryFlags(flags));
     llvm::append_range(command, clangOverrides());
     return command;
   }
@@ -171,11 +173,15 @@ class Driver {
 
   void linkExecutable(const Words& words, const fs::path& output) {
     const ResolvedLibraries libraries =
-        resolveLibraries(words, [&](const std::string& name, const Words& flags) {
-          return compileLibrary(name, flags, temporaries_.make("o"));
+        resolveLibraries(words, [&](const std::string& name, Words flags) {
+          const Words choice = cxxLibraryFlags(arguments_.compilerFlags);
+          llvm::append_range(flags, choice);
+          return compileLibrary(fmt::format("{}-{:.16}", name, hashOf(choice.front())), flags,
+                                temporaries_.make("o"));
         });
     LinkRequest request{.flags = libraries.words,
                         .needsCxxLibrary = isCxx_ || libraries.needsCxxLibrary,
+                        .compilerFlags = arguments_.compilerFlags,
                         .executable = output};
     request.objects.push_back(makeObject([&](llvm::Module& module) {
       defineProgramRecord(module, /*hasOpaqueCode=*/request.needsCxxLibrary);
