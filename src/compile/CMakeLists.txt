@@ -37,6 +37,7 @@ add_library(heddle_compile STATIC
   passes/atomic_calls.cpp
   passes/atomics.cpp
   passes/await_loops.cpp
+  passes/bounds.cpp
   passes/coroutines.cpp
   passes/cxx_streams.cpp
   passes/definedness.cpp
@@ -54,6 +55,7 @@ add_library(heddle_compile STATIC
   passes/loops.cpp
   passes/markers.cpp
   passes/mask_rules.cpp
+  passes/parallelism.cpp
   passes/pass_runner.cpp
   passes/pipeline.cpp
   passes/prepare.cpp
@@ -71,6 +73,7 @@ add_library(heddle_compile STATIC
   passes/rust_roles.cpp
   passes/rust_symbols.cpp
   passes/simplify.cpp
+  passes/subscripts.cpp
   passes/variables.cpp
   passes/weak_exchange.cpp)
 target_link_libraries(heddle_compile PRIVATE heddle_llvm fmt::fmt)

@@ -10,7 +10,7 @@ add_library(heddle_runtime SHARED
   snapshot.cpp thread_storage.cpp tracing.cpp unshared.cpp waypoints.cpp
   branching.cpp checkpoints.cpp debugger.cpp driver.cpp knowledge.cpp
   call_sites.cpp fix.cpp overrides.cpp read_uses.cpp robustness.cpp
-  counts.cpp reuse.cpp twins.cpp
+  bounds.cpp counts.cpp reuse.cpp twins.cpp
   libs/annotations.cpp libs/barriers.cpp libs/c11_threads.cpp libs/futex.cpp libs/libatomic.cpp libs/locks.cpp
   libs/pthread_attributes.cpp libs/pthread_locks.cpp libs/pthread_mutex.cpp
   libs/pthread_threads.cpp libs/queues.cpp libs/libstdcxx.cpp libs/rust_panics.cpp

@@ -68,3 +68,28 @@ int counts(void) {
   while (!flag) spins++;
   return spins;
 }
+
+// The subscript is checked once, before the wait.
+// CHECK-LABEL: @until_own_slot(
+// CHECK: @__heddle_bad_subscript
+// CHECK: @__heddle_atomic_await
+// CHECK-NOT: __heddle_loop
+// CHECK: ret void
+void until_own_slot(int me) {
+  static atomic_int slots[4];
+  while (!slots[me]) {
+  }
+}
+
+// As in a loop over an element of std::array.
+// CHECK-LABEL: @until_own_element(
+// CHECK: @__heddle_broken_requirement
+// CHECK: @__heddle_atomic_await
+// CHECK-NOT: __heddle_loop
+// CHECK: ret void
+void __heddle_require(_Bool holds, const char* message);
+void until_own_element(atomic_int* slots, int me) {
+  do {
+    __heddle_require(me < 4, "beyond the end");
+  } while (!slots[me]);
+}

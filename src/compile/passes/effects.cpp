@@ -45,7 +45,8 @@ bool isPure(const Instruction& instruction) {
     return false;
   }
   if (isa<CallBase>(instruction) && !isa<IntrinsicInst>(instruction)) {
-    return isUninitialisedMarker(&instruction) || isHiddenDivisor(&instruction);
+    return isUninitialisedMarker(&instruction) || isHiddenDivisor(&instruction) ||
+           isSubscriptMarker(&instruction) || isRequirement(&instruction);
   }
   return !instruction.mayReadOrWriteMemory() && !instruction.mayHaveSideEffects();
 }

@@ -23,6 +23,15 @@ bool needsRecord(const GlobalVariable& global) {
   return !sources.empty() && !sources.front()->getVariable()->getName().ends_with("{vtable}");
 }
 
+// An array's has room for one more element, since a pointer to that one is legal to pass on.
+std::uint64_t redZoneAfter(const GlobalVariable& global) {
+  constexpr std::uint64_t kLargest = 4096;
+  const auto* array = dyn_cast<ArrayType>(global.getValueType());
+  if (array == nullptr) return abi::kRedZone;
+  const std::uint64_t element = global.getDataLayout().getTypeAllocSize(array->getElementType());
+  return std::clamp(alignTo(element, abi::kGranule), abi::kRedZone, kLargest);
+}
+
 GlobalVariable* addRedZone(GlobalVariable& global, std::uint64_t padding) {
   Module& module = *global.getParent();
   Constant* zone =
@@ -59,7 +68,7 @@ void instrumentGlobals(Module& module, VariableRecords& variables) {
     Constant* variable = variables.of(*global);
     // The members of a named section may be meant to form an array.
     if (!global->hasSection()) {
-      paddedSize = alignTo(size, abi::kGranule) + abi::kRedZone;
+      paddedSize = alignTo(size, abi::kGranule) + redZoneAfter(*global);
       global = addRedZone(*global, paddedSize - size);
     }
     records.push_back(ConstantStruct::getAnon(

@@ -11,6 +11,8 @@ namespace {
 
 constexpr StringLiteral kUninitialised = "heddle.uninitialised.";
 constexpr StringLiteral kDivisor = "heddle.divisor.";
+constexpr StringLiteral kSubscript = "heddle.subscript.";
+constexpr StringLiteral kRequirement = "__heddle_require";
 
 llvm::Value* callPureMarker(Builder& builder, StringRef prefix, Type* type,
                             ArrayRef<llvm::Value*> arguments) {
@@ -74,6 +76,24 @@ llvm::Value* hideDivisor(Builder& builder, llvm::Value* divisor) {
 }
 
 bool isHiddenDivisor(const llvm::Value* value) { return callsMarker(value, kDivisor); }
+
+llvm::Value* markSubscript(Builder& builder, llvm::Value* index, std::uint64_t count) {
+  auto* marker = cast<CallInst>(
+      callPureMarker(builder, kSubscript, index->getType(), {index, builder.getInt64(count)}));
+  // An await's address is computed before its loop.
+  marker->getCalledFunction()->setSpeculatable();
+  return marker;
+}
+
+bool isSubscriptMarker(const llvm::Value* value) { return callsMarker(value, kSubscript); }
+
+void markRequirement(Builder& builder, llvm::Value* condition, StringRef message) {
+  const FunctionCallee marker = builder.GetInsertBlock()->getModule()->getOrInsertFunction(
+      kRequirement, builder.getVoidTy(), builder.getInt1Ty(), builder.getPtrTy());
+  builder.CreateCall(marker, {condition, builder.CreateGlobalString(message)})->setDoesNotThrow();
+}
+
+bool isRequirement(const llvm::Value* value) { return callsMarker(value, kRequirement); }
 
 Instruction* pin(AllocaInst& local) {
   Builder builder(local.getNextNode());

@@ -14,6 +14,15 @@ llvm::Value* makeUninitialised(Builder& builder, llvm::Type* type);
 llvm::Value* hideDivisor(Builder& builder, llvm::Value* divisor);
 [[nodiscard]] bool isHiddenDivisor(const llvm::Value* value);
 
+// Returns `index`, a 64-bit subscript of an array of `count` elements. See bounds.hpp.
+llvm::Value* markSubscript(Builder& builder, llvm::Value* index, std::uint64_t count);
+[[nodiscard]] bool isSubscriptMarker(const llvm::Value* value);
+
+// Ends the run as out of bounds unless the condition holds. The C++ library's containers make the
+// same call; see support/include/bits/c++config.h.
+void markRequirement(Builder& builder, llvm::Value* condition, llvm::StringRef message);
+[[nodiscard]] bool isRequirement(const llvm::Value* value);
+
 // Keeps a local in memory for as long as the returned call exists.
 llvm::Instruction* pin(llvm::AllocaInst& local);
 

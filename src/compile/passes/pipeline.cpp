@@ -3,6 +3,7 @@
 #include <llvm/Transforms/IPO/GlobalDCE.h>
 
 #include "compile/passes/accesses.hpp"
+#include "compile/passes/bounds.hpp"
 #include "compile/passes/coroutines.hpp"
 #include "compile/passes/cxx_streams.hpp"
 #include "compile/passes/globals.hpp"
@@ -11,6 +12,7 @@
 #include "compile/passes/locals.hpp"
 #include "compile/passes/loops.hpp"
 #include "compile/passes/markers.hpp"
+#include "compile/passes/parallelism.hpp"
 #include "compile/passes/prepare.hpp"
 #include "compile/passes/read_uses.hpp"
 #include "compile/passes/reductions.hpp"
@@ -21,6 +23,7 @@
 #include "compile/passes/rust_roles.hpp"
 #include "compile/passes/rust_symbols.hpp"
 #include "compile/passes/simplify.hpp"
+#include "compile/passes/subscripts.hpp"
 
 namespace heddle::compile {
 
@@ -48,10 +51,13 @@ void instrument(Module& module, const TargetMachine& target) {
   checkFormattedNumbers(module);
   watchRustStreams(module);
   watchRustPanics(module);
+  refuseImplicitThreads(module);
   prepare(module, runner);
+  for (Function& function : module) markSubscripts(function);
   inlineAndPromote(module, target, runner);
   removeUnusedDefinitions(module);
   markUnusedValues(module);
+  markAccessedParameters(module);
 
   VariableRecords variables(module);
   for (Function& function : module) {
@@ -60,6 +66,7 @@ void instrument(Module& module, const TargetMachine& target) {
     lowerReferenceCounts(function);
     instrumentLoops(function, runner);
     instrumentReadUses(function);
+    instrumentBounds(function);
     instrumentLocals(function, variables);
     instrumentAccesses(function);
     resolveMarkers(function);

@@ -1,6 +1,7 @@
 #include "compile/passes/retries.hpp"
 
 #include "compile/passes/effects.hpp"
+#include "compile/passes/markers.hpp"
 
 namespace heddle::compile {
 
@@ -10,13 +11,13 @@ namespace {
 
 constexpr unsigned kMaxDepth = 8;
 
-bool isInvariant(const Value* value, const Loop& loop, unsigned depth = 0) {
+bool isInvariant(const llvm::Value* value, const Loop& loop, unsigned depth = 0) {
   const auto* instruction = dyn_cast<Instruction>(value);
   if (instruction == nullptr || !loop.contains(instruction)) return true;
   return depth < kMaxDepth && isPure(*instruction) && !isa<PHINode>(instruction) &&
          all_of(
              instruction->operand_values(),
-             [&](const Value* operand) { return isInvariant(operand, loop, depth + 1); });
+             [&](const llvm::Value* operand) { return isInvariant(operand, loop, depth + 1); });
 }
 
 // The block that follows in every iteration that has a next one. Unoptimised Rust tests its
@@ -35,7 +36,7 @@ BasicBlock* certainSuccessor(BasicBlock& block, const Loop& loop) {
   return next->getSinglePredecessor() != nullptr ? next : nullptr;
 }
 
-const Value* withoutCasts(const Value* value) {
+const llvm::Value* withoutCasts(const llvm::Value* value) {
   while (const auto* conversion = dyn_cast<CastInst>(value)) {
     if (!conversion->isNoopCast(conversion->getDataLayout())) break;
     value = conversion->getOperand(0);
@@ -43,8 +44,11 @@ const Value* withoutCasts(const Value* value) {
   return value;
 }
 
-bool isSameAddress(const Value* left, const Value* right, unsigned depth = 0) {
+bool isSameAddress(const llvm::Value* left, const llvm::Value* right, unsigned depth = 0) {
   if (left == right) return true;
+  if (isSubscriptMarker(left) && isSubscriptMarker(right)) {
+    return cast<User>(left)->getOperand(0) == cast<User>(right)->getOperand(0);
+  }
   const auto* first = dyn_cast<GetElementPtrInst>(left);
   const auto* second = dyn_cast<GetElementPtrInst>(right);
   if (first == nullptr || second == nullptr || depth == kMaxDepth ||
@@ -56,7 +60,7 @@ bool isSameAddress(const Value* left, const Value* right, unsigned depth = 0) {
   });
 }
 
-bool isUsedOnlyBy(const Value& value, const PHINode& phi) {
+bool isUsedOnlyBy(const llvm::Value& value, const PHINode& phi) {
   return all_of(value.users(), [&](const User* user) {
     return user == &phi || (isa<CastInst>(user) && isUsedOnlyBy(*user, phi));
   });
@@ -81,7 +85,7 @@ class Reload {
   Reload(const PHINode& phi, const LoadInst& first, const Loop& loop)
       : phi_(phi), first_(first), loop_(loop) {}
 
-  bool covers(const Value* value, unsigned depth = 0) const {
+  bool covers(const llvm::Value* value, unsigned depth = 0) const {
     value = withoutCasts(value);
     if (value == &phi_) return true;
     const auto* instruction = dyn_cast<Instruction>(value);
@@ -101,12 +105,12 @@ class Reload {
     const auto* merge = dyn_cast<PHINode>(instruction);
     return merge != nullptr && merge->getParent() != loop_.getHeader() &&
            all_of(merge->incoming_values(),
-                  [&](const Value* incoming) { return covers(incoming, depth + 1); });
+                  [&](const llvm::Value* incoming) { return covers(incoming, depth + 1); });
   }
 
  private:
   // A retry that reads more weakly than the first load has behaviours of its own.
-  [[nodiscard]] bool rereads(const Value* address, AtomicOrdering order) const {
+  [[nodiscard]] bool rereads(const llvm::Value* address, AtomicOrdering order) const {
     return isSameAddress(address, first_.getPointerOperand()) &&
            isAtLeastOrStrongerThan(order, first_.getOrdering());
   }

@@ -22,6 +22,11 @@ llvm::Value* simplerValue(Instruction& instruction, const SimplifyQuery& query) 
     auto* divisor = dyn_cast<ConstantInt>(instruction.getOperand(0));
     return divisor != nullptr && !divisor->isZero() && !divisor->isMinusOne() ? divisor : nullptr;
   }
+  if (isSubscriptMarker(&instruction)) {
+    auto* index = dyn_cast<ConstantInt>(instruction.getOperand(0));
+    const std::uint64_t count = cast<ConstantInt>(instruction.getOperand(1))->getZExtValue();
+    return index != nullptr && !index->uge(count) ? index : nullptr;
+  }
   if (auto* load = dyn_cast<LoadInst>(&instruction)) {
     if (!load->isSimple() || !readsConstant(*load)) return nullptr;
     auto* address = dyn_cast<Constant>(load->getPointerOperand());
@@ -67,6 +72,12 @@ bool foldJumps(Function& function) {
   return changed;
 }
 
+bool mayTrap(const Instruction& instruction) {
+  if (instruction.isIntDivRem()) return !isa<ConstantInt>(instruction.getOperand(1));
+  return isRequirement(&instruction) &&
+         instruction.getOperand(0) != ConstantInt::getTrue(instruction.getContext());
+}
+
 }  // namespace
 
 void simplify(Function& function) {
@@ -81,9 +92,7 @@ void removeDeadValues(Function& function) {
   SmallVector<Instruction*, 64> pending;
   SmallVector<Instruction*, 64> pure;
   for (Instruction& instruction : instructions(function)) {
-    // An unused division can still trap.
-    const bool mayTrap = instruction.isIntDivRem() && !isa<ConstantInt>(instruction.getOperand(1));
-    (isPure(instruction) && !mayTrap ? pure : pending).push_back(&instruction);
+    (isPure(instruction) && !mayTrap(instruction) ? pure : pending).push_back(&instruction);
   }
   live.insert_range(pending);
   while (!pending.empty()) {

@@ -90,6 +90,11 @@ std::string describeOverrun(const Point& point, const std::optional<Region>& reg
   return fmt::format("{} of them past the end", point.address + point.size - end);
 }
 
+// Such a fault comes before the access. Its point is the whole array, if that is known.
+bool isBadIndex(const Fault& fault) {
+  return fault.verdict == Verdict::OutOfBounds && !fault.message.empty();
+}
+
 struct Wording {
   std::string message;
   std::string act;     // under the source line
@@ -104,6 +109,13 @@ Wording wordingOf(Scene& scene, const Fault& fault) {
   if (fault.verdict == Verdict::Uninitialised && point.address == 0) {
     return {"a value that was never initialised is used", thread + " uses it here",
             "use an uninitialised value", ""};
+  }
+  if (isBadIndex(fault)) {
+    if (point.address == 0)
+      return {fault.message, thread + " asks here", "ask for a missing element", ""};
+    const std::string array = subjectOf(scene, point);
+    return {fault.message, fmt::format("{} reaches outside {}", thread, array),
+            "reach outside " + placeOf(scene, point), ""};
   }
   const std::optional<Region> region = regionAt(point.address);
   const std::string subject = subjectOf(scene, point);
@@ -199,7 +211,8 @@ void explainBadAccess(Scene& scene, const Fault& fault, report::Finding& finding
 
   const bool frees = fault.verdict == Verdict::DoubleFree || fault.verdict == Verdict::InvalidFree;
   const char* role = frees ? "free" : verbOf(fault.point).plain;
-  showPoint(scene, fault.point, isInRegister ? "use" : role, line, wording.act, finding);
+  showPoint(scene, fault.point, isInRegister || isBadIndex(fault) ? "use" : role, line, wording.act,
+            finding);
   if (release) {
     showPoint(scene, *release, isVariable(region) ? "ended" : "freed", releaseLine,
               actOf(*release, true), finding);
@@ -220,7 +233,8 @@ void explainBadAccess(Scene& scene, const Fault& fault, report::Finding& finding
       region->storage == Region::Storage::Local) {
     finding.why.emplace_back(
         "A local ends with its block or function, but a pointer to it was kept.");
-    finding.notes.emplace_back("with --allow local-scope, a local lives until its function returns");
+    finding.notes.emplace_back(
+        "with --allow local-scope, a local lives until its function returns");
     finding.notes.emplace_back(
         "with --allow local-scope, a local lives until its function returns");
     finding.notes.emplace_back(
@@ -233,6 +247,9 @@ void explainBadAccess(Scene& scene, const Fault& fault, report::Finding& finding
         "with --allow local-scope, a local lives until its function returns");
   }
   cause.explainOutcome(scene, narration, finding);
+  if (isBadIndex(fault)) {
+    finding.notes.emplace_back("--allow array-index declares such accesses intended");
+  }
   if (fault.verdict == Verdict::InvalidFree && !fault.message.empty()) {
     finding.help =
         "release the block in the way that it was allocated, or declare the mismatch intended with "

@@ -1,0 +1,244 @@
+#include "compile/passes/subscripts.hpp"
+
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/IntrinsicInst.h>
+#include <llvm/IR/Module.h>
+#include <llvm/IR/Operator.h>
+#include <llvm/IR/PatternMatch.h>
+
+#include "compile/passes/code_kind.hpp"
+#include "compile/passes/markers.hpp"
+
+namespace heddle::compile {
+
+using namespace llvm;
+using namespace llvm::PatternMatch;
+
+namespace {
+
+// Clang takes one step with each getelementptr: to a field, to an element, or along a pointer.
+template <typename Aggregate>
+Aggregate* stepsInto(const llvm::Value* address) {
+  const auto* step = dyn_cast<GEPOperator>(address);
+  if (step == nullptr || step->getNumIndices() != 2 || !match(step->getOperand(1), m_Zero()) ||
+      !step->getOperand(2)->getType()->isIntegerTy()) {
+    return nullptr;
+  }
+  return dyn_cast<Aggregate>(step->getSourceElementType());
+}
+
+unsigned fieldOf(const llvm::Value* address) {
+  return cast<ConstantInt>(cast<User>(address)->getOperand(2))->getZExtValue();
+}
+
+bool isField(const llvm::Value* address, const ArrayType* array) {
+  const auto* record = stepsInto<StructType>(address);
+  return record != nullptr && record->getElementType(fieldOf(address)) == array;
+}
+
+// Steps to a variable's first field or element leave no trace, since they add nothing.
+bool startsWith(const llvm::Value* address, const ArrayType* array) {
+  const auto* global = dyn_cast<GlobalVariable>(address);
+  const auto* local = dyn_cast<AllocaInst>(address);
+  Type* type = global != nullptr  ? global->getValueType()
+               : local != nullptr ? local->getAllocatedType()
+                                  : nullptr;
+  while (type != nullptr && type != array && type->isAggregateType()) {
+    type = type->getNumContainedTypes() != 0 ? type->getContainedType(0) : nullptr;
+  }
+  return type == array;
+}
+
+// An array of no or one element at the end of a struct stands for one of any length.
+bool hasKnownLength(const llvm::Value* address, const ArrayType* array) {
+  if (array->getNumElements() != 1) return array->getNumElements() != 0;
+  if (!isField(address, array)) return startsWith(address, array);
+  const ArrayRef<Type*> later =
+      stepsInto<StructType>(address)->elements().drop_front(fieldOf(address) + 1);
+  const auto mayBePadding = [](const Type* type) {
+    return (type->isArrayTy() ? type->getArrayElementType() : type)->isIntegerTy(8);
+  };
+  return later.size() > 1 || (later.size() == 1 && !mayBePadding(later.front()));
+}
+
+ArrayType* checkedArray(const llvm::Value* element) {
+  auto* array = stepsInto<ArrayType>(element);
+  return array != nullptr && hasKnownLength(cast<User>(element)->getOperand(0), array) ? array
+                                                                                       : nullptr;
+}
+
+// A constant subscript of a global is part of an operand. One that may be wrong needs an
+// instruction of its own.
+void expandIfSuspect(Use& operand) {
+  auto* constant = dyn_cast<ConstantExpr>(operand);
+  if (constant == nullptr || !isa<GEPOperator>(constant)) return;
+  const auto isSuspect = [](const llvm::Value* address) {
+    for (; isa<GEPOperator>(address); address = cast<User>(address)->getOperand(0)) {
+      const ArrayType* array = checkedArray(address);
+      const auto* index =
+          array != nullptr ? dyn_cast<ConstantInt>(cast<User>(address)->getOperand(2)) : nullptr;
+      if (index != nullptr && index->uge(array->getNumElements())) return true;
+    }
+    return false;
+  };
+  if (!isSuspect(constant)) return;
+  auto* user = cast<Instruction>(operand.getUser());
+  Instruction* step = constant->getAsInstruction();
+  step->insertBefore(user->getIterator());
+  step->setDebugLoc(user->getDebugLoc());
+  operand.set(step);
+  expandIfSuspect(step->getOperandUse(0));
+}
+
+void markIndex(GetElementPtrInst& step, std::uint64_t count) {
+  Use& index = step.getOperandUse(step.getNumIndices());
+  if (const auto* fixed = dyn_cast<ConstantInt>(index); fixed && !fixed->uge(count)) return;
+  Builder builder(&step);
+  index.set(markSubscript(builder, builder.CreateSExtOrTrunc(index, builder.getInt64Ty()), count));
+}
+
+// The value of a local that is assigned just once, or else the argument.
+llvm::Value* throughLocal(llvm::Value* value) {
+  auto* load = dyn_cast<LoadInst>(value);
+  auto* local = load != nullptr ? dyn_cast<AllocaInst>(load->getPointerOperand()) : nullptr;
+  if (local == nullptr) return value;
+  llvm::Value* assigned = nullptr;
+  for (User* user : local->users()) {
+    if (isa<LoadInst, LifetimeIntrinsic>(user)) continue;
+    auto* store = dyn_cast<StoreInst>(user);
+    if (store == nullptr || store->getValueOperand() == local || assigned != nullptr) return value;
+    assigned = store->getValueOperand();
+  }
+  return assigned != nullptr ? assigned : value;
+}
+
+// The array, if `element` is the address of an element of a field. Rows of a larger array do not
+// count, since many programs walk or clear such an array from its first element.
+ArrayType* fieldWith(const llvm::Value* element) {
+  ArrayType* array = checkedArray(element);
+  return array != nullptr && isField(cast<User>(element)->getOperand(0), array) ? array : nullptr;
+}
+
+// `p[i]` or `*(p + i)`, where p is a field's first element. To step back is to look for the
+// enclosing struct.
+void markPointerStep(GetElementPtrInst& step) {
+  if (step.getNumIndices() != 1 || !step.getOperand(1)->getType()->isIntegerTy() ||
+      isa<Constant>(step.getOperand(1)) || match(step.getOperand(1), m_Neg(m_Value()))) {
+    return;
+  }
+  const llvm::Value* first = throughLocal(step.getPointerOperand());
+  const ArrayType* array = fieldWith(first);
+  if (array != nullptr && cast<GEPOperator>(first)->hasAllZeroIndices() &&
+      array->getElementType() == step.getSourceElementType()) {
+    markIndex(step, array->getNumElements());
+  }
+}
+
+// How many bytes lie between `address` and the end of the array field that it points into.
+llvm::Value* roomAt(Builder& builder, llvm::Value* address, const llvm::Value* length) {
+  const DataLayout& layout = builder.GetInsertBlock()->getDataLayout();
+  if (const ArrayType* array = fieldWith(address)) {
+    const std::uint64_t elementSize = layout.getTypeAllocSize(array->getElementType());
+    // The check of the subscript covers the assignment of one element.
+    const auto* fixed = dyn_cast_or_null<ConstantInt>(length);
+    if (fixed != nullptr && fixed->getZExtValue() <= elementSize) return nullptr;
+    llvm::Value* left = builder.CreateSub(
+        builder.getInt64(array->getNumElements()),
+        builder.CreateSExtOrTrunc(cast<User>(address)->getOperand(2), builder.getInt64Ty()));
+    return builder.CreateMul(left, builder.getInt64(elementSize));
+  }
+  // In a global, `s.a` looks like `&s.a`, from which a program may clear several fields on purpose.
+  // It would do that with a constant length.
+  const auto* record = isa<Constant>(address) ? stepsInto<StructType>(address) : nullptr;
+  auto* array =
+      record != nullptr ? dyn_cast<ArrayType>(record->getElementType(fieldOf(address))) : nullptr;
+  if (array == nullptr || isa_and_nonnull<Constant>(length) || !hasKnownLength(address, array)) {
+    return nullptr;
+  }
+  return builder.getInt64(layout.getTypeAllocSize(array));
+}
+
+void checkBlockOperation(CallBase& call) {
+  const Function* callee = call.getCalledFunction();
+  if (callee == nullptr || !callee->isDeclaration() || call.arg_size() < 2) return;
+  const StringRef name = callee->getName();
+  const bool copies = isa<MemTransferInst>(call) || name == "memcpy" || name == "memmove";
+  const bool isSized = call.arg_size() > 2 && call.getArgOperand(2)->getType()->isIntegerTy(64) &&
+                       (copies || isa<MemSetInst>(call) || name == "memset" || name == "strncpy");
+  if (!isSized && (name != "strcpy" || !call.getArgOperand(1)->getType()->isPointerTy())) return;
+
+  Builder builder(&call);
+  for (unsigned side = 0; side < (copies ? 2 : 1); side++) {
+    llvm::Value* address = call.getArgOperand(side);
+    llvm::Value* length = isSized ? call.getArgOperand(2) : nullptr;
+    llvm::Value* room = roomAt(builder, address, length);
+    if (room == nullptr) continue;
+    if (!isSized) {
+      const FunctionCallee measure =
+          call.getModule()->getOrInsertFunction("strlen", builder.getInt64Ty(), builder.getPtrTy());
+      length = builder.CreateAdd(builder.CreateCall(measure, call.getArgOperand(1)),
+                                 builder.getInt64(1));
+    }
+    markRequirement(builder, builder.CreateICmpULE(length, room),
+                    side == 0 ? "a block of bytes is written past the end of an array in a struct"
+                              : "a block of bytes is read past the end of an array in a struct");
+  }
+}
+
+// Before release 15, libstdc++ has no assertion in std::list's front and back. The head of an empty
+// list points to itself.
+void checkListEnd(Function& function) {
+  const StringRef name = function.getName();
+  if (!(name.starts_with("_ZNSt7__cxx114listI") || name.starts_with("_ZNKSt7__cxx114listI")) ||
+      !(name.ends_with("E5frontEv") || name.ends_with("E4backEv"))) {
+    return;
+  }
+  Builder builder(&*function.getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
+  llvm::Value* head = function.getArg(0);
+  markRequirement(builder, builder.CreateICmpNE(builder.CreateLoad(head->getType(), head), head),
+                  "an empty `std::list` is asked for an element");
+}
+
+// Nor has it one in the subscript of vector<bool>, which starts with two iterators. Each is a
+// pointer to a word and the number of a bit, and the first one's bit is 0.
+void checkBitIndex(Function& function) {
+  if (!is_contained({"_ZNSt6vectorIbSaIbEEixEm", "_ZNKSt6vectorIbSaIbEEixEm"}, function.getName()))
+    return;
+  Builder builder(&*function.getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
+  const auto field = [&](unsigned word, unsigned bits) {
+    llvm::Value* address =
+        builder.CreateConstGEP1_64(builder.getInt64Ty(), function.getArg(0), word);
+    return builder.CreateZExt(builder.CreateLoad(builder.getIntNTy(bits), address),
+                              builder.getInt64Ty());
+  };
+  llvm::Value* begin = field(0, 64);
+  llvm::Value* inWholeWords = builder.CreateShl(builder.CreateSub(field(2, 64), begin), 3);
+  llvm::Value* size = builder.CreateAdd(inWholeWords, field(3, 32));
+  markRequirement(builder, builder.CreateICmpULT(function.getArg(1), size),
+                  "a `std::vector<bool>` is asked for an element that it does not have");
+}
+
+}  // namespace
+
+void markSubscripts(Function& function) {
+  // An optimiser chooses any type that gives the right offset.
+  if (function.isDeclaration() || kindOf(function) == CodeKind::Optimised) return;
+  checkListEnd(function);
+  checkBitIndex(function);
+  for (Instruction& instruction : instructions(function)) {
+    if (isa<PHINode>(instruction)) continue;
+    for (Use& operand : instruction.operands()) expandIfSuspect(operand);
+  }
+  for (Instruction& instruction : instructions(function)) {
+    if (auto* call = dyn_cast<CallBase>(&instruction)) checkBlockOperation(*call);
+    auto* step = dyn_cast<GetElementPtrInst>(&instruction);
+    if (step == nullptr) continue;
+    if (const ArrayType* array = checkedArray(step)) {
+      markIndex(*step, array->getNumElements());
+    } else {
+      markPointerStep(*step);
+    }
+  }
+}
+
+}  // namespace heddle::compile
