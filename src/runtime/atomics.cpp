@@ -77,7 +77,7 @@ void applyWrite(const Event& write) {
   } else {
     std::memcpy(pointerTo(life.address), &write.value, life.size);
   }
-  if (life.undefined == 0 && !machine.hasOpaqueCode) return;
+  if (life.undefined == 0) return;
   forEachGranule(life.address, life.size, [](Address part, std::uint64_t size) {
     cellOf(part).undefined &= ~maskOf(part, size);
   });

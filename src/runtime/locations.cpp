@@ -126,10 +126,6 @@ LocationId beginLifeInMemory(const Access& access) {
     undefined |= (cellOf(part).undefined & maskOf(part, size)) >> (part % kGranule)
                                                                       << (part - access.address);
   });
-  if (undefined != 0 && machine.hasOpaqueCode &&
-      *pointerTo<std::uint8_t>(access.address + std::countr_zero(undefined)) != kUndefinedByte) {
-    undefined = 0;
-  }
   const LocationId location = beginLife(access.address, static_cast<std::uint8_t>(access.size),
                                         initial, static_cast<std::uint16_t>(undefined));
   forEachGranule(access.address, access.size, [&](Address part, std::uint64_t size) {

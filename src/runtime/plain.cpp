@@ -19,15 +19,6 @@ std::uint64_t bytesAt(const void* address, std::uint64_t size) {
   return value;
 }
 
-// Code without hooks leaves no mark when it initialises memory, but it does change the bytes.
-[[gnu::noinline]] std::uint8_t stillUndefined(Address part, Cell& cell, std::uint8_t mask) {
-  const auto* bytes = pointerTo<const std::uint8_t>(part & ~(kGranule - 1));
-  for (unsigned index = 0; index < kGranule; index++) {
-    if ((cell.undefined & mask & 1U << index) != 0 && bytes[index] != kUndefinedByte) return 0;
-  }
-  return cell.undefined & mask;
-}
-
 // Returns the part's undefined mask.
 [[gnu::always_inline]] inline std::uint64_t readPart(const Access& access, Address part,
                                                      std::uint64_t size) {
@@ -39,10 +30,7 @@ std::uint64_t bytesAt(const void* address, std::uint64_t size) {
     machine.self->touchedMemory = true;
     recordRead(access, part, cell, mask);
   }
-  std::uint8_t undefined = cell.undefined & mask;
-  if (undefined != 0 && machine.hasOpaqueCode) [[unlikely]]
-    undefined = stillUndefined(part, cell, mask);
-  return undefined >> (part % kGranule);
+  return (cell.undefined & mask) >> (part % kGranule);
 }
 
 [[gnu::always_inline]] inline Cell& checkWrite(const Access& access, Address part,
@@ -72,7 +60,7 @@ std::uint64_t bytesAt(const void* address, std::uint64_t size) {
   std::memcpy(pointerTo(part), &value, size);
 }
 
-// Machine stacks hold the frames of code without hooks. Anything else is not ours to reset.
+// Machine stacks hold the frames of libstdc++ and of the unwinder. Anything else is not ours to reset.
 void writeUnchecked(void* address, std::uint64_t size) {
   if (size == 0) return;
   if (addressOf(address) - kStacksBase >= kSlots * kStackSlotSize && machine.concurrent) {
