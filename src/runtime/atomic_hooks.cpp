@@ -1,5 +1,7 @@
 // Turns the instrumented code's atomic operations into actions.
 #include "runtime/atomics.hpp"
+#include "runtime/libs/atomic_sections.hpp"
+#include "runtime/loops.hpp"
 #include "runtime/overrides.hpp"
 #include "runtime/scheduler.hpp"
 
@@ -31,25 +33,43 @@ abi::Loaded loaded(const AtomicResult& result) {
   return {static_cast<std::uint64_t>(result.old), result.undefined};
 }
 
+// A thread must not wait inside the section that its load gets, since no other could then begin.
+std::uint64_t awaitAmongSections(const void* address, const Action& wait) {
+  const Step start = machine.step;
+  Value value = 0;
+  {
+    const ImplicitSection section(address);
+    Action load = wait;
+    if (section.isBegun()) load.guard = Test::Always;
+    value = accessAtomicWith(addressOf(address), load).old;
+  }
+  if (!wait.admits(value)) stopSpinning(start, start);
+  return static_cast<std::uint64_t>(value);
+}
+
 }  // namespace
 
 abi::Loaded __heddle_atomic_load(const void* address, std::uint32_t how) {
+  const ImplicitSection section(address);
   Action action = decode(how, Kind::Read);
   return loaded(accessAtomicWith(addressOf(address), action));
 }
 
 void __heddle_atomic_store(void* address, std::uint32_t how, std::uint64_t value) {
+  const ImplicitSection section(address);
   Action action = decode(how, Kind::Store, value);
   accessAtomicWith(addressOf(address), action);
 }
 
 abi::Loaded __heddle_atomic_update(void* address, std::uint32_t how, std::uint64_t operand) {
+  const ImplicitSection section(address);
   Action action = decode(how, Kind::Read, operand);
   return loaded(accessAtomicWith(addressOf(address), action));
 }
 
 abi::Exchanged __heddle_atomic_compare_exchange(void* address, std::uint32_t how,
                                                 std::uint64_t expected, std::uint64_t desired) {
+  const ImplicitSection section(address);
   const AtomicResult result = exchangeIfEqual(address, how, expected, desired);
   return {static_cast<std::uint64_t>(result.old), result.wrote ? 1U : 0U};
 }
@@ -58,11 +78,14 @@ std::uint64_t __heddle_atomic_await(const void* address, std::uint32_t how, std:
                                     std::uint64_t constant) {
   Action action = once(decode(how, Kind::Read), static_cast<Test>(test), constant);
   action.spins = true;
+  if (hasAtomicSections) [[unlikely]]
+    return awaitAmongSections(address, action);
   return loaded(accessAtomicWith(addressOf(address), action)).value;
 }
 
 std::uint32_t __heddle_atomic_wide(void* address, std::uint32_t how, abi::WideAtomic kind,
                                    Value* values) {
+  const ImplicitSection section(address);
   const bool stores = kind == abi::WideAtomic::Store;
   const Value operand = kind == abi::WideAtomic::Load ? 0 : values[0];
   const AtomicResult result =

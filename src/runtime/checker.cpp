@@ -17,6 +17,7 @@
 #include "runtime/goals.hpp"
 #include "runtime/image.hpp"
 #include "runtime/leaks.hpp"
+#include "runtime/libs/lock_use.hpp"
 #include "runtime/libs/model.hpp"
 #include "runtime/libs/rust_panics.hpp"
 #include "runtime/lifecycle.hpp"
@@ -132,6 +133,10 @@ class NativeProgram : public KnowingProgram {
     settleGoals(ending != Ending::AssumedAway);
     if (ending == Ending::AssumedAway) noteFailedAssumption();
     if (judgePanics(ending)) return RunEnd::Halt;
+    if (ending == Ending::Hung || ending == Ending::Complete) {
+      runOutcome().fault = findFreedLock();
+      if (runOutcome().fault) return RunEnd::Halt;
+    }
     if (ending == Ending::Hung) {
       runOutcome().fault = describeHang();
       return RunEnd::Halt;

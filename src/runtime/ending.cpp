@@ -4,6 +4,7 @@
 
 #include "runtime/atomics.hpp"
 #include "runtime/faults.hpp"
+#include "runtime/lifecycle.hpp"
 #include "runtime/loops.hpp"
 
 namespace heddle::runtime {
@@ -89,6 +90,72 @@ Waiter describeWaiter(const Thread& thread) {
   return waiter;
 }
 
+// Whether the thread is one of the lock's readers, as its accesses to the lock show.
+bool isReaderOf(const Thread& thread, LocationId lock) {
+  const Graph& graph = machine.graph();
+  // Only the first thread can have taken it before the first event. A larger value is no count.
+  constexpr Value kMostReaders = 1 << 20;
+  const Value initial = graph.location(lock).initial;
+  int held = thread.parent == kNoThread && initial < kMostReaders ? static_cast<int>(initial) : 0;
+  for (const Stamp stamp : graph.location(lock).writes) {
+    if (graph[stamp].thread != thread.id) continue;
+    const Operation operation = operationOf(graph[stamp].action);
+    if (operation == Operation::ReadLock) held++;
+    if (operation == Operation::ReadUnlock) held--;
+    if (operation == Operation::Unlock) held = 0;
+  }
+  return held > 0;
+}
+
+// Whether `thread` cannot go on before `other` does, because of a lock, an initialiser or a join.
+bool isHeldUpBy(const Thread& thread, const Thread& other) {
+  const State state = machine.execution->stateOf(thread.id);
+  if (state == State::Ended) return false;
+  if (state == State::Blocked && operationOf(lastEventOf(thread).action) == Operation::Lock &&
+      isReaderOf(other, lastEventOf(thread).action.location)) {
+    return true;
+  }
+  return describeWaiter(thread).other == other.id;
+}
+
+// Extends a path of threads, each held up by the next, until it leads back to its first.
+bool closeCycle(std::vector<const Thread*>& path, std::vector<bool>& isVisited) {
+  for (const auto& next : machine.threads) {
+    if (!machine.exists(*next) || !isHeldUpBy(*path.back(), *next)) continue;
+    if (next.get() == path.front()) return true;
+    if (isVisited[indexOf(next->id)]) continue;
+    isVisited[indexOf(next->id)] = true;
+    path.push_back(next.get());
+    if (closeCycle(path, isVisited)) return true;
+    path.pop_back();
+  }
+  return false;
+}
+
+// Empty if the waiting threads merely wait for work, or for a thread that does.
+std::vector<const Thread*> findCycleOfWaits() {
+  for (const auto& first : machine.threads) {
+    if (!machine.exists(*first) || machine.execution->stateOf(first->id) == State::Ended) continue;
+    const Waiter waiter = describeWaiter(*first);
+    if (waiter.other == kNoThread && waiter.operation != Operation::Lock) continue;
+    std::vector<const Thread*> path{first.get()};
+    std::vector<bool> isVisited(machine.threads.size());
+    if (closeCycle(path, isVisited)) return path;
+  }
+  return {};
+}
+
+Fault describeCycleAtExit() {
+  const std::vector<const Thread*> cycle = findCycleOfWaits();
+  Fault fault{.verdict = Verdict::Deadlock};
+  for (std::size_t index = 0; index < cycle.size(); index++) {
+    fault.waiters.push_back(describeWaiter(*cycle[index]));
+    fault.waiters.back().other = cycle[(index + 1) % cycle.size()]->id;
+  }
+  fault.point = fault.waiters.front().point;
+  return fault;
+}
+
 }  // namespace
 
 Ending classifyEnding() {
@@ -96,6 +163,7 @@ Ending classifyEnding() {
   bool isStale = execution.isAbandoned();
   bool isCut = false;
   bool isWaiting = false;
+  bool isBehindWriter = false;
   for (const auto& thread : machine.threads) {
     if (!machine.exists(*thread)) continue;
     const State state = execution.stateOf(thread->id);
@@ -106,19 +174,27 @@ Ending classifyEnding() {
     isStale = isStale || thread->stop == Stop::Duplicate;
     if (isStale) continue;
     if (state == State::Blocked) isStale = !isBlockedForEver(lastEventOf(*thread));
-    if (thread->stop == Stop::BehindWriter)
-      isStale = machine.exited || writerAhead(*thread) == kNoThread;
+    if (thread->stop == Stop::BehindWriter) {
+      isBehindWriter = true;
+      isStale = writerAhead(*thread) == kNoThread;
+    }
     if (thread->stop == Stop::Spinning) isStale = !spinsForEver(*thread);
   }
   if (isCut) return Ending::Cut;
   if (isStale) return Ending::Stale;
-  return isWaiting && !machine.exited ? Ending::Hung : Ending::Complete;
+  if (!isWaiting) return Ending::Complete;
+  if (!machine.exited) return Ending::Hung;
+  if (!findCycleOfWaits().empty() && !isAllowed(Allowance::LockCycleAtExit)) return Ending::Hung;
+  // The reader also passes the writer, in another execution.
+  return isBehindWriter ? Ending::Stale : Ending::Complete;
 }
 
 Fault describeHang() {
+  if (machine.exited) return describeCycleAtExit();
   Fault fault{.verdict = Verdict::Deadlock};
   for (const auto& thread : machine.threads) {
-    if (machine.exists(*thread) && machine.execution->stateOf(thread->id) != State::Ended) {
+    if (machine.exists(*thread) && machine.execution->stateOf(thread->id) != State::Ended &&
+        !awaitsLastThread(*thread)) {
       fault.waiters.push_back(describeWaiter(*thread));
     }
   }

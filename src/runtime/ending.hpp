@@ -12,7 +12,7 @@ enum class Ending : std::uint8_t {
   AssumedAway,
   Cut,
   Stale,  // a waiting thread has something newer to see, which it does in another execution
-  Hung,
+  Hung,   // also after the program's exit, if threads are left in a cycle of locks
 };
 
 [[nodiscard]] Ending classifyEnding();

@@ -9,6 +9,8 @@
 #include "runtime/atomics.hpp"
 #include "runtime/faults.hpp"
 #include "runtime/image.hpp"
+#include "runtime/libs/libc/environment.hpp"
+#include "runtime/libs/pthread.hpp"
 #include "runtime/memory.hpp"
 #include "runtime/project/launch.hpp"
 #include "runtime/run_state.hpp"
@@ -91,9 +93,25 @@ void finishProgram(int status, bool runHandlers) {
   machine.exited = true;
 }
 
+void awaitWithDescendants(Thread& thread) {
+  joinThread(thread);
+  for (std::uint32_t index = 0; index < thread.spawned; index++) {
+    if (thread.children[index] != machine.self) awaitWithDescendants(*thread.children[index]);
+  }
+}
+
+// In glibc, whichever thread ends last calls `exit`. To find out which would put all their ends in
+// order, so a further thread waits for them all.
+void* exitAfterLastThread(void* /*unused*/) {
+  awaitWithDescendants(machine.thread(ThreadId{0}));
+  finishProgram(0, true);
+  endThread();
+}
+
 }  // namespace
 
 void runProgram(MainFunction main, int argc, char** argv) {
+  model_environ = environ;
   // Parsers take their own arguments out of the list, so it must lie in memory that is reset.
   if (argc > 1) {
     const std::size_t size = (argc + 1) * sizeof *argv;
@@ -128,13 +146,25 @@ void exitProgram(int status, bool runHandlers) {
   stopThread(Stop::Exit);
 }
 
+bool awaitsLastThread(const Thread& thread) {
+  return thread.routine == exitAfterLastThread &&
+         machine.execution->stateOf(thread.id) == Execution::State::Joining;
+}
+
 void exitThread(void* result) {
-  if (machine.id == ThreadId{0})
-    noteAssumption("exit handlers do not run once main has ended by pthread_exit");
   leaveFrame(0);
   runThreadHandlers();
   destroyThreadStorage();
-  machine.self->result = result;
+  finishPosixThread();
+  Thread& self = *machine.self;
+  self.result = result;
+  if (self.parent == kNoThread) {
+    if (self.spawned == 0) {
+      finishProgram(0, true);
+    } else {
+      spawnThread(exitAfterLastThread, nullptr).function = self.function;
+    }
+  }
   endThread();
 }
 

@@ -3,6 +3,8 @@
 
 namespace heddle::runtime {
 
+struct Thread;
+
 using MainFunction = int (*)(int, char**, char**);
 
 // The first thread's routine: constructors, main, exit.
@@ -15,5 +17,7 @@ void atThreadExit(void (*handler)(void*), void* argument);
 [[noreturn]] void exitProgram(int status, bool runHandlers);
 // Runs the thread's destructors and ends it.
 [[noreturn]] void exitThread(void* result);
+// Whether this is the thread that Heddle adds once main has left by pthread_exit, still waiting.
+[[nodiscard]] bool awaitsLastThread(const Thread& thread);
 
 }  // namespace heddle::runtime

@@ -166,6 +166,12 @@ void failForTimeout() {
        fmt::format("the time limit of {} s ran out here", machine.settings.search.timeoutSeconds));
 }
 
+void addCut(std::string message) {
+  const Address site = innermostCaller();
+  if (std::ranges::count(allCuts, site, &Cut::loop) != 0) return;
+  allCuts.push_back({site, std::move(message), unwindCallStack()});
+}
+
 bool loopsAreBounded() { return machine.settings.unroll != 0 || hasHitLimit(); }
 bool hasHitLimit() { return !endlessLoops.empty(); }
 const std::vector<Cut>& cuts() { return allCuts; }

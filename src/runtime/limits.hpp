@@ -29,6 +29,10 @@ void onLongRun(double seconds);
 void onTimeout();
 [[noreturn]] void failForTimeout();
 
+// Some other part of the search is left out where the running thread is. It goes on, to look for a
+// bug, but the verdict is not ok.
+void addCut(std::string message);
+
 [[nodiscard]] bool loopsAreBounded();
 [[nodiscard]] bool hasHitLimit();
 [[nodiscard]] const std::vector<Cut>& cuts();

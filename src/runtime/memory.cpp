@@ -6,8 +6,10 @@
 #include <cstring>
 
 #include "runtime/faults.hpp"
+#include "runtime/libs/lock_use.hpp"
 #include "runtime/races.hpp"
 #include "runtime/scheduler.hpp"
+#include "runtime/stacks.hpp"
 #include "runtime/tracing.hpp"
 
 namespace heddle::runtime {
@@ -165,6 +167,7 @@ void release(void* pointer) {
 std::uint64_t sizeOfBlock(const void* pointer) { return liveHeapBlock(pointer).size; }
 
 void retire(Address begin, std::uint64_t size) {
+  checkLocksIn(begin, size);
   const Access access{.address = begin, .size = size, .writes = true, .frees = true};
   machine.self->touchedMemory = true;
   Cell* const cells = &cellOf(begin);
@@ -242,12 +245,9 @@ using namespace heddle::runtime;  // NOLINT(google-build-using-namespace)
 void* __heddle_new_local(std::uint64_t size, std::uint64_t alignment,
                          const abi::Variable* variable) {
   Thread& self = *machine.self;
-  if (size > kLocalsLimit) reportStackOverflow();
-  if (self.locals.top - self.locals.begin + size > kLocalsLimit) {
+  chargeStack(size);
+  if (size > kLocalsLimit || self.locals.top - self.locals.begin + size > kLocalsLimit) {
     // Dead locals count too, since they are kept in quarantine.
-    std::uint64_t live = size;
-    for (const std::uint32_t index : self.liveLocals) live += self.locals.blocks[index].size;
-    if (live > kStackSize) reportStackOverflow();
     fail(Verdict::Incomplete,
          fmt::format("a thread uses more than {} MiB of locals in one execution",
                      kLocalsLimit >> 20));

@@ -82,9 +82,7 @@ Thread& createThread(const Thread* parent) {
   thread->id = static_cast<ThreadId>(machine.threads.size());
   thread->parent = parent != nullptr ? parent->id : kNoThread;
   thread->slot = slotFor(parent);
-  const Address stackEnd = kStacksBase + (thread->slot + 1) * kStackSlotSize;
-  mapFixed(stackEnd - kStackSize - 4096, kStackSize + 4096);
-  thread->stackTop = stackEnd - colourOf(thread->slot);
+  setUpStack(*thread);
   setUpArena(*thread);
   slotOwners[thread->slot] = thread.get();
   return *machine.threads.emplace_back(std::move(thread));
@@ -206,16 +204,6 @@ Thread* ownerOfSlot(std::uint32_t slot) { return slot < kSlots ? slotOwners[slot
 Thread* threadInSlot(std::uint32_t slot) {
   Thread* thread = ownerOfSlot(slot);
   return thread != nullptr && machine.exists(*thread) ? thread : nullptr;
-}
-
-void reportStackOverflow() {
-  // It may be waiting by recursion, for a thread that the search has not let run yet.
-  constexpr Step kManyEvents = 10'000;
-  if (machine.step > kManyEvents && machine.threads.size() > 1) {
-    fail(Verdict::Incomplete,
-         "this recursion filled the stack; if it waits for another thread, make it a loop");
-  }
-  fail(Verdict::Crash, "stack overflow");
 }
 
 }  // namespace heddle::runtime

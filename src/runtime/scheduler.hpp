@@ -3,6 +3,7 @@
 
 #include "runtime/limits.hpp"
 #include "runtime/machine.hpp"
+#include "runtime/stacks.hpp"
 #include "runtime/tracing.hpp"
 
 namespace heddle::runtime {
@@ -37,14 +38,10 @@ void joinThread(Thread& thread);
 // The same, of any run. Its heap may hold blocks from an earlier search; see loom/carried.hpp.
 [[nodiscard]] Thread* ownerOfSlot(std::uint32_t slot);
 
-[[noreturn]] void reportStackOverflow();
-
 inline void beforeEvent(Address address, const Action& action) {
-  // A fault in the middle of changing the graph would leave nothing to report.
-  constexpr std::uint64_t kReserve = 64 << 10;
-  if (addressOf(__builtin_frame_address(0)) < machine.self->stackTop - kStackSize + kReserve) {
-    reportStackOverflow();
-  }
+  const Address needed = addressOf(__builtin_frame_address(0)) - kStackReserve;
+  if (needed < machine.self->stackFloor) [[unlikely]]
+    growStack(needed);
   if (machine.tracing) [[unlikely]]
     traceAttempt(address, action.size);
 }

@@ -48,8 +48,6 @@ std::string describe(int signal, Address address) {
   if (signal == SIGFPE) return "an integer division by zero, or one that overflows";
   if (signal == SIGILL || signal == SIGTRAP)
     return "a trap, or code that was said to be unreachable";
-  if (machine.self->stackTop - address - kStackSize < kStackSlotSize - kStackSize)
-    return "stack overflow";
   if (address < 4096 && address != 0)
     return fmt::format("an access through a null pointer, at offset {}", address);
   if (isInImage(address)) return "a write to read-only memory";
@@ -74,6 +72,7 @@ void onCrash(int signal, siginfo_t* info, void* argument) {
     programCounter(context) = reinterpret_cast<Register>(&reportBadCall);
     return;
   }
+  if (signal == SIGSEGV && isBeyondStack(address)) return growStack(address);
   showOriginalCode(context);
   // For an address outside the canonical range the kernel gives none.
   if (signal != SIGTRAP && info->si_code == SI_KERNEL) {

@@ -64,7 +64,8 @@ struct ThreadState {
   void* (*routine)(void*) = nullptr;
   void* argument = nullptr;
   void* result = nullptr;
-  Address function = 0;  // to name it by
+  Address function = 0;           // to name it by
+  std::uint64_t stackCredit = 0;  // see stacks.hpp
   std::uint32_t spawned = 0;
   ThreadId firstTwin = kNoThread;  // the oldest of its twins, itself included
   std::uint16_t twinCount = 1;     // kept by that one
@@ -96,6 +97,7 @@ struct Thread : ThreadState {
   ThreadId parent = kNoThread;
   std::uint32_t slot = 0;
   Address stackTop = 0;
+  Address stackFloor = 0;  // how far the machine stack is mapped
   std::vector<Thread*> children;
   Area heap;
   Area locals;

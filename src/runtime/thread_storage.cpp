@@ -4,12 +4,17 @@
 #include <cstring>
 
 #include "runtime/atomics.hpp"
+#include "runtime/libs/lock_use.hpp"
+#include "runtime/libs/model.hpp"
 #include "runtime/memory.hpp"
 #include "runtime/plain.hpp"
 #include "runtime/run_state.hpp"
 #include "runtime/scheduler.hpp"
 
 namespace heddle::runtime {
+
+HEDDLE_MODEL(void, free)(void* block);
+
 namespace {
 
 // A key is its creator's slot and a serial number, so that it does not depend on the schedule.
@@ -24,17 +29,21 @@ struct Variable {
 struct KeyRecord {
   void (*destructor)(void*);
   bool exists;  // once there are threads, a hidden word says whether it has been deleted
+  ThreadId deleter = kNoThread;
+  Step deletedAfter = 0;
 };
 
 struct KeyValue {
   Key key;
   void** address;  // in the program's memory, where loops and the search for leaks can see it
+  bool isDestroyed = false;  // in this round of destructors
 };
 
 struct Storage {
   RunList<Variable> variables;
   RunList<KeyRecord> createdKeys;
   RunList<KeyValue> values;
+  bool isEnding = false;
 };
 
 PerThread<Storage> storage;
@@ -45,6 +54,17 @@ KeyRecord* findKey(Key key) {
   RunList<KeyRecord>& keys = storage.of(creator->id).createdKeys;
   const std::size_t serial = key & ((1U << kSerialBits) - 1);
   return serial < keys.size() && keys[serial].exists ? &keys[serial] : nullptr;
+}
+
+// A use that is merely unordered with the deletion counts as the earlier of the two.
+KeyRecord* useKey(Key key) {
+  KeyRecord* record = findKey(key);
+  if (record != nullptr &&
+      (record->deleter == kNoThread || !machine.isOrdered(record->deleter, record->deletedAfter))) {
+    return record;
+  }
+  reportLockMisuse("a use of a thread-specific key that is deleted or was never created");
+  return nullptr;
 }
 
 bool isDeleted(Key key) {
@@ -65,16 +85,41 @@ void* addVariable(const void* identity, std::uint64_t size, std::uint64_t alignm
   return address;
 }
 
+using Destructor = void (*)(void*);
+
+// Null unless it is still to run in this round.
+Destructor pendingDestructorOf(const KeyValue& value) {
+  const KeyRecord* record = findKey(value.key);
+  return record != nullptr && *value.address != nullptr && !value.isDestroyed ? record->destructor
+                                                                              : nullptr;
+}
+
+// POSIX leaves the order open. It cannot matter once nothing but `free` is left to run.
+KeyValue* chooseNextToDestroy() {
+  std::uint32_t count = 0;
+  bool onlyFrees = true;
+  for (const KeyValue& value : storage->values) {
+    const Destructor destructor = pendingDestructorOf(value);
+    if (destructor == nullptr) continue;
+    count++;
+    onlyFrees = onlyFrees && destructor == model_free;
+  }
+  std::uint32_t skipped = onlyFrees ? 0 : choose(count);
+  for (KeyValue& value : storage->values) {
+    if (pendingDestructorOf(value) != nullptr && skipped-- == 0) return &value;
+  }
+  return nullptr;
+}
+
 // Returns whether any ran. A destructor may set values, so the list can grow meanwhile.
 bool runKeyDestructors() {
   bool ran = false;
-  for (std::size_t index = 0; index < storage->values.size(); index++) {
-    const KeyValue entry = storage->values[index];
-    const KeyRecord* record = findKey(entry.key);
-    void* const value = *entry.address;
-    const auto destructor = record != nullptr ? record->destructor : nullptr;
-    if (value == nullptr || destructor == nullptr || isDeleted(entry.key)) continue;
-    *entry.address = nullptr;
+  for (KeyValue& value : storage->values) value.isDestroyed = false;
+  while (KeyValue* next = chooseNextToDestroy()) {
+    const Destructor destructor = pendingDestructorOf(*next);
+    next->isDestroyed = true;
+    void* const value = std::exchange(*next->address, nullptr);
+    if (isDeleted(next->key)) continue;
     destructor(value);
     ran = true;
   }
@@ -95,26 +140,38 @@ void* threadLocal(const void* identity, std::uint64_t size, std::uint64_t alignm
 
 bool hasThreadLocals(ThreadId thread) { return !storage.of(thread).variables.empty(); }
 
-Key createKey(void (*destructor)(void*)) {
+std::optional<Key> createKey(void (*destructor)(void*)) {
+  const auto isLive = [](const KeyRecord& key) { return key.exists && key.deleter == kNoThread; };
+  if (storage->createdKeys.size() >= PTHREAD_KEYS_MAX &&
+      std::ranges::count_if(storage->createdKeys, isLive) >= PTHREAD_KEYS_MAX) {
+    return std::nullopt;
+  }
   addToJournal(JournalEntry::What::Change);
   storage->createdKeys.push({destructor, true});
   return machine.self->slot << kSerialBits | static_cast<Key>(storage->createdKeys.size() - 1);
 }
 
 bool deleteKey(Key key) {
-  KeyRecord* record = findKey(key);
+  KeyRecord* record = useKey(key);
   if (record == nullptr) return false;
   addToJournal(JournalEntry::What::Change);
-  if (machine.concurrent) {
-    return accessHidden(key, updateOf(4, Update::Exchange, 1, Order::Relaxed, Operation::Internal))
-               .old == 0;
+  if (!machine.concurrent) {
+    record->exists = false;
+    return true;
   }
-  record->exists = false;
+  const Action erase = updateOf(4, Update::Exchange, 1, Order::Relaxed, Operation::Internal);
+  if (accessHidden(key, erase).old != 0) {
+    reportLockMisuse("two threads delete one thread-specific key");
+    return false;
+  }
+  record = findKey(key);  // the list may have moved while this thread was paused
+  record->deleter = machine.id;
+  record->deletedAfter = machine.step;
   return true;
 }
 
 bool setKeyValue(Key key, const void* value) {
-  if (findKey(key) == nullptr) return false;
+  if (useKey(key) == nullptr) return false;
   void** address = findValue(key);
   if (address == nullptr) {
     address = static_cast<void**>(addVariable(nullptr, sizeof(void*), alignof(void*)));
@@ -125,12 +182,19 @@ bool setKeyValue(Key key, const void* value) {
 }
 
 void* keyValue(Key key) {
-  void** address = findValue(key);
-  return address != nullptr ? *address : nullptr;
+  const KeyRecord* record = useKey(key);
+  void** address = record != nullptr ? findValue(key) : nullptr;
+  if (address == nullptr) return nullptr;
+  // Among the destructors, glibc also clears the values of the keys that have none.
+  if (storage->isEnding && record->destructor == nullptr && *address != nullptr && choose(2) != 0) {
+    *address = nullptr;
+  }
+  return *address;
 }
 
 void destroyThreadStorage() {
   if (!storage.isUsedBy(machine.id)) return;
+  storage->isEnding = true;
   for (int round = 0; round < PTHREAD_DESTRUCTOR_ITERATIONS && runKeyDestructors(); round++) {
   }
   for (const Variable& variable : storage->variables) {

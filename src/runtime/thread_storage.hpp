@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 
 #include "graph/event.hpp"
 
@@ -15,13 +16,14 @@ namespace heddle::runtime {
 
 using Key = std::uint32_t;
 
-[[nodiscard]] Key createKey(void (*destructor)(void*));
-// These two return false for a key that does not exist.
+// Fails if the thread has created as many as a process may have.
+[[nodiscard]] std::optional<Key> createKey(void (*destructor)(void*));
+// A key that does not exist is a misuse. If the user allows that, these return false or null.
 bool deleteKey(Key key);
 bool setKeyValue(Key key, const void* value);
 [[nodiscard]] void* keyValue(Key key);
 
-// Runs the keys' destructors, then ends the life of the running thread's variables.
+// Runs the keys' destructors in every order, then ends the life of the running thread's variables.
 void destroyThreadStorage();
 
 }  // namespace heddle::runtime

@@ -1,5 +1,6 @@
 #include "runtime/waypoints.hpp"
 
+#include "runtime/libs/libc/environment.hpp"
 #include "runtime/locations.hpp"
 #include "runtime/run_state.hpp"
 #include "runtime/scheduler.hpp"
@@ -38,6 +39,7 @@ struct Waypoint {
   Shadow::Saved shadow;
   SavedLocations locations;
   RunHeap::Extent runHeap;
+  char** environment = nullptr;
   bool exited = false;
 };
 
@@ -118,6 +120,7 @@ void saveMachine(Waypoint& point) {
   saveLocations(point.locations);
   point.runHeap = runHeap.extent();
   point.memory.add(RunHeap::begin(), point.runHeap.bytes);
+  point.environment = model_environ;
   point.exited = machine.exited;
 }
 
@@ -150,6 +153,7 @@ void restore(const Waypoint& point) {
   }
   snapshot().restore(point.snapshotPieces);
   point.memory.restore();
+  model_environ = point.environment;
   machine.exited = point.exited;
   machine.canBeSaved = true;
   machine.isArgumentUnused = machine.isResultUnused = false;

@@ -7,6 +7,7 @@
 #include "runtime/explain/causes.hpp"
 #include "runtime/explain/findings.hpp"
 #include "runtime/libs/rust_waits.hpp"
+#include "runtime/machine.hpp"
 
 namespace heddle::runtime {
 namespace {
@@ -219,6 +220,11 @@ void explainHang(Scene& scene, const Fault& fault, report::Finding& finding) {
     explainCycle(cycle, finding);
   } else {
     explainWait(scene, narration, all, *waiters[0], finding);
+  }
+  if (machine.exited) {
+    finding.notes.emplace_back(
+        "the program exits meanwhile; if threads may be left like this, --allow "
+        "lock-cycle-at-exit");
   }
   cause.explainOutcome(scene, narration, finding);
   finding.story = narration.finish();

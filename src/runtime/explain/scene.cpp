@@ -7,6 +7,7 @@
 
 #include "report/text.hpp"
 #include "runtime/explain/function_names.hpp"
+#include "runtime/libs/hidden_words.hpp"
 
 namespace heddle::runtime {
 namespace {
@@ -184,6 +185,7 @@ std::string Scene::functionOf(ThreadId thread) {
 }
 
 std::string Scene::objectAt(Address address) {
+  if (const char* name = nameOfHiddenLock(address)) return name;
   // Each is at least a futex word, and a model may keep a hidden word at an odd address within it.
   constexpr std::uint64_t kWord = sizeof(std::uint32_t);
   return names_.place(address - address % kWord, kWord);

@@ -38,10 +38,6 @@ void __heddle_statistics(const volatile void* address, std::size_t size) {
 }
 
 void __heddle_retries_start_afresh() { assumeRetriesStartAfresh(); }
-
-int __VERIFIER_nondet_int() {
-  unsupported("`__VERIFIER_nondet_int`, which has too many values; use heddle_choose");
-}
 }
 #pragma GCC visibility pop
 // NOLINTEND(bugprone-reserved-identifier,readability-identifier-naming)

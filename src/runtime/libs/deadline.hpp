@@ -14,6 +14,11 @@ inline bool isValidTime(const timespec* time) {
   return nanoseconds >= 0 && nanoseconds < kSecond;
 }
 
+// The kernel can time a wait by no other.
+constexpr bool isClockForWaits(clockid_t clock) {
+  return clock == CLOCK_REALTIME || clock == CLOCK_MONOTONIC;
+}
+
 inline Nanoseconds timeOf(const timespec* time) {
   return toNanoseconds(load(&time->tv_sec), load(&time->tv_nsec));
 }

@@ -10,11 +10,18 @@
 namespace heddle::runtime {
 namespace {
 
-long wait(void* word, unsigned expected, const timespec* timeout, bool isAbsolute, unsigned mask) {
-  if (timeout != nullptr && !isValidTime(timeout)) return failWithErrno(EINVAL);
+// The kernel has one queue for the private operations on a word, and another for the shared ones.
+const void* queueOf(const void* word, int operation) {
+  return static_cast<const char*>(word) + ((operation & FUTEX_PRIVATE_FLAG) != 0 ? 0 : 1);
+}
+
+long wait(void* word, int operation, unsigned expected, const timespec* timeout, unsigned mask) {
+  if (timeout != nullptr && (!isValidTime(timeout) || load(&timeout->tv_sec) < 0)) {
+    return failWithErrno(EINVAL);
+  }
   const Patience patience = timeout != nullptr ? Patience::Try : Patience::Wait;
   const std::optional<FutexResult> modelled = finishRustWait(word, patience);
-  switch (modelled ? *modelled : futexWait(word, expected, mask, patience)) {
+  switch (modelled ? *modelled : futexWait(queueOf(word, operation), expected, mask, patience)) {
     case FutexResult::Woken:
       return 0;
     case FutexResult::ValueDiffers:
@@ -22,7 +29,7 @@ long wait(void* word, unsigned expected, const timespec* timeout, bool isAbsolut
     case FutexResult::TimedOut:
       break;
   }
-  if (isAbsolute) {
+  if ((operation & FUTEX_CMD_MASK) == FUTEX_WAIT_BITSET) {
     advanceClockTo(timeOf(timeout));
   } else {
     advanceClockBy(timeOf(timeout));
@@ -37,14 +44,18 @@ long futexCall(void* word, int operation, unsigned value, const void* timeout, v
   const int command = operation & FUTEX_CMD_MASK;
   const bool hasMask = command == FUTEX_WAIT_BITSET || command == FUTEX_WAKE_BITSET;
   if (!hasMask) mask = kAnyFutexBit;
+  const bool isKnown = hasMask || command == FUTEX_WAIT || command == FUTEX_WAKE;
+  if (isKnown && (operation & FUTEX_CLOCK_REALTIME) != 0 && command != FUTEX_WAIT_BITSET) {
+    return failWithErrno(ENOSYS);
+  }
   if (addressOf(word) % 4 != 0 || mask == 0) return failWithErrno(EINVAL);
   if (command == FUTEX_WAIT || command == FUTEX_WAIT_BITSET) {
-    return wait(word, value, static_cast<const timespec*>(timeout), hasMask, mask);
+    return wait(word, operation, value, static_cast<const timespec*>(timeout), mask);
   }
   if (command == FUTEX_WAKE || command == FUTEX_WAKE_BITSET) {
     if (finishRustWake(word)) return 0;
     // The kernel takes the count as signed, and looks at it only after the first wake-up.
-    return futexWake(word, std::max(static_cast<int>(value), 1), mask);
+    return futexWake(queueOf(word, operation), std::max(static_cast<int>(value), 1), mask);
   }
   unsupported(fmt::format("futex operation {}", command));
 }

@@ -22,12 +22,14 @@ HEDDLE_MODEL(int, pthread_cond_timedwait)(pthread_cond_t*, pthread_mutex_t*, con
 HEDDLE_MODEL(int, pthread_cond_signal)(pthread_cond_t*);
 HEDDLE_MODEL(int, pthread_cond_broadcast)(pthread_cond_t*);
 
-// A call whose behaviour its specification leaves undefined.
-[[noreturn]] inline void reportMisuse(std::string message) {
-  fail(Verdict::Assertion, std::move(message));
-}
-
 // As pthread_join, but `result` is the runtime's own memory.
 int joinByHandle(pthread_t handle, void** result);
+
+// The thread that `call` names. It is null if the identifier is dead, and the user allows that.
+[[nodiscard]] Thread* threadOf(pthread_t handle, const char* call);
+
+// What the C library and the kernel do for a thread after its last destructor.
+void finishPosixThread();
+void releaseRobustMutexes();
 
 }  // namespace heddle::runtime

@@ -1,14 +1,17 @@
-// Starting, naming and ending threads, and their own storage.
+// Starting and joining threads, the life of their identifiers, and their own storage.
+#include <fmt/format.h>
+#include <threads.h>
+
 #include <cerrno>
-#include <csetjmp>
-#include <csignal>
-#include <cstring>
 #include <utility>
 
+#include "runtime/knowledge.hpp"
 #include "runtime/libs/deadline.hpp"
+#include "runtime/libs/hidden_words.hpp"
 #include "runtime/libs/pthread.hpp"
+#include "runtime/libs/pthread_attributes.hpp"
 #include "runtime/libs/sync.hpp"
-#include "runtime/lifecycle.hpp"
+#include "runtime/libs/thread_traits.hpp"
 #include "runtime/scheduler.hpp"
 #include "runtime/thread_storage.hpp"
 #include "runtime/twins.hpp"
@@ -16,14 +19,54 @@
 namespace heddle::runtime {
 namespace {
 
-struct Exiting {
-  std::vector<__pthread_unwind_buf_t*> cleanups;
-  void* result = nullptr;
+// An identifier dies once its thread has ended and has been joined or detached. Another thread's
+// use of it must precede one of those two, or else it could as well come after both. Each strikes
+// off the uses that precede it, and the second reports any that are left.
+struct IdentifierUse {
+  ThreadId thread;
+  Step steps;
+  const char* call;
+  Address site;
 };
-PerThread<Exiting> exiting;
-PerThread<std::string> names;
+PerThread<RunList<IdentifierUse>> identifierUses;
 
-Thread& threadOf(pthread_t handle, const char* call) {
+// A join that may fail has to see a thread's end, which otherwise needs no write.
+bool announcesEnds = false;
+const Known kAnnouncesEnds = Known::fact("announces-ends", announcesEnds);
+
+Address endWordOf(const Thread& thread) { return slotBase(thread.slot) + sizeof(Address); }
+
+bool hasEnded(const Thread& thread) {
+  return machine.concurrent && machine.execution->stateOf(thread.id) == Execution::State::Ended;
+}
+
+// Returns if the user allows it.
+void reportThreadMisuse(std::string_view what, const Point& point = here()) {
+  if (isAllowed(Allowance::ThreadMisuse)) return;
+  fail({.verdict = Verdict::Assertion,
+        .message = fmt::format("{} (undefined; if it is intended, --allow thread-misuse)", what),
+        .point = point});
+}
+
+void strikeOffUses(const Thread& thread, bool dies) {
+  if (!identifierUses.isUsedBy(thread.id)) return;
+  const Graph& graph = machine.graph();
+  const ConstView past = graph.past(machine.execution->currentOf(machine.id));
+  RunList<IdentifierUse>& uses = identifierUses.of(thread.id);
+  uses.removeIf([&](const IdentifierUse& use) {
+    return use.thread == machine.id || past[indexOf(use.thread)] > use.steps;
+  });
+  if (!dies || uses.empty()) return;
+  const IdentifierUse& late = uses.back();
+  reportThreadMisuse(
+      fmt::format("`{}` is given a thread that may by then have ended, and been joined or detached",
+                  late.call),
+      {.thread = late.thread,
+       .stack = {late.site},
+       .after = graph.before(late.thread, late.steps)});
+}
+
+Thread& findThread(pthread_t handle, const char* call) {
   Thread* thread = isChecked(handle) ? threadInSlot(slotOf(handle)) : nullptr;
   if (thread == nullptr || thread->handle() != handle) {
     fail(Verdict::Crash, std::string(call) + " is given a value that is no thread");
@@ -31,16 +74,50 @@ Thread& threadOf(pthread_t handle, const char* call) {
   return *thread;
 }
 
-// pthread_cleanup_push has called __sigsetjmp on each buffer.
-[[noreturn]] void unwindThread() {
-  std::vector<__pthread_unwind_buf_t*>& cleanups = exiting->cleanups;
-  if (cleanups.empty()) exitThread(exiting->result);
-  __pthread_unwind_buf_t* innermost = cleanups.back();
-  cleanups.pop_back();
-  siglongjmp(reinterpret_cast<__jmp_buf_tag*>(innermost->__cancel_jmp_buf), 1);
+// Returns false if it is not, and the user allows that.
+bool checkIsJoinable(const Thread& thread, const char* deed) {
+  if (!thread.joinable) reportThreadMisuse(fmt::format("{} of a detached or joined thread", deed));
+  return thread.joinable;
+}
+
+// Joins the thread if its end can be seen. Otherwise returns EBUSY.
+int attemptJoin(pthread_t handle, void** result) {
+  Thread& thread = findThread(handle, "pthread_join");
+  if (&thread == machine.self) return EDEADLK;
+  if (!checkIsJoinable(thread, "a join")) return EINVAL;
+  if (!std::exchange(announcesEnds, true)) restartSearch();
+  // A failed attempt tells symmetric threads apart, just as asking for one's result does.
+  if (thread.firstTwin != kNoThread) static_cast<void>(joinWithTwins(thread, true));
+  if (pollHidden(endWordOf(thread), loadOf(4, Order::Relaxed, Operation::Internal)).old == 0) {
+    return EBUSY;
+  }
+  return model_pthread_join(handle, result);
 }
 
 }  // namespace
+
+Thread* threadOf(pthread_t handle, const char* call) {
+  Thread& thread = findThread(handle, call);
+  if (&thread == machine.self) return &thread;
+  if (!thread.joinable && hasEnded(thread)) {
+    reportThreadMisuse(
+        fmt::format("`{}` is given a thread that has ended, and been joined or detached", call));
+    return nullptr;
+  }
+  RunList<IdentifierUse>& uses = identifierUses.of(thread.id);
+  uses.removeIf([](const IdentifierUse& use) { return use.thread == machine.id; });
+  uses.push({machine.id, machine.step, call, innermostCaller()});
+  return &thread;
+}
+
+void finishPosixThread() {
+  releaseRobustMutexes();
+  leaveProvidedStack();
+  if (announcesEnds) {
+    accessHidden(endWordOf(*machine.self), storeOf(4, 1, Order::Relaxed, Operation::Internal));
+  }
+  strikeOffUses(*machine.self, !machine.self->joinable);
+}
 
 int* errnoLocation() {
   static const char kIdentity = 0;
@@ -76,23 +153,27 @@ HEDDLE_MODEL(void*, __emutls_get_address)(const EmulatedVariable* variable) {
 HEDDLE_MODEL(int, pthread_create)(pthread_t* handle, const pthread_attr_t* attributes,
                                   void* (*routine)(void*), void* argument) {
   const bool ignoresArgument = std::exchange(machine.isArgumentUnused, false);
+  const std::optional<pthread_attr_t> chosen =
+      attributes != nullptr ? loadAttributes(attributes) : changedDefaultAttributes();
   int detachState = PTHREAD_CREATE_JOINABLE;
-  if (attributes != nullptr) {
-    useBytes(attributes, sizeof *attributes);
-    pthread_attr_getdetachstate(attributes, &detachState);
-  }
+  if (chosen) pthread_attr_getdetachstate(&*chosen, &detachState);
+  Thread& child = nextChild();
+  if (const int error = passOnTraits(child, chosen ? &*chosen : nullptr)) return error;
   // glibc stores the handle before the thread starts, and programs rely on it.
-  store(handle, nextChild().handle());
+  store(handle, child.handle());
   spawnThread(routine, argument, ignoresArgument).joinable = detachState == PTHREAD_CREATE_JOINABLE;
   return 0;
 }
 
 int joinByHandle(pthread_t handle, void** result) {
-  Thread& thread = threadOf(handle, "pthread_join");
+  Thread& thread = findThread(handle, "pthread_join");
   if (thread.firstTwin != kNoThread) noteIdentityIsUsed();
   if (&thread == machine.self) return EDEADLK;
+  if (!checkIsJoinable(thread, "a join")) return EINVAL;
   if (!joinWithTwins(thread, result != nullptr)) joinThread(thread);
-  if (!std::exchange(thread.joinable, false)) reportMisuse("a join of a detached or joined thread");
+  if (!checkIsJoinable(thread, "a join")) return EINVAL;  // another may have come first
+  thread.joinable = false;
+  strikeOffUses(thread, true);
   if (result != nullptr) *result = thread.result;
   return 0;
 }
@@ -104,11 +185,29 @@ HEDDLE_MODEL(int, pthread_join)(pthread_t handle, void** result) {
   return error;
 }
 
+HEDDLE_MODEL(int, pthread_tryjoin_np)(pthread_t handle, void** result) {
+  const int error = attemptJoin(handle, result);
+  return error == EDEADLK ? EBUSY : error;
+}
+
+// glibc goes on waiting if the deadline is malformed.
+HEDDLE_MODEL(int, pthread_timedjoin_np)(pthread_t handle, void** result, const timespec* deadline) {
+  if (deadline == nullptr || !isValidTime(deadline)) return model_pthread_join(handle, result);
+  const int error = attemptJoin(handle, result);
+  return error == EBUSY ? timeOut(deadline) : error;
+}
+
+HEDDLE_MODEL(int, pthread_clockjoin_np)(pthread_t handle, void** result, clockid_t clock,
+                                        const timespec* deadline) {
+  return isClockForWaits(clock) ? model_pthread_timedjoin_np(handle, result, deadline) : EINVAL;
+}
+
 HEDDLE_MODEL(int, pthread_detach)(pthread_t handle) {
   noteChange();
-  if (!std::exchange(threadOf(handle, "pthread_detach").joinable, false)) {
-    reportMisuse("a detach of a detached or joined thread");
-  }
+  Thread& thread = findThread(handle, "pthread_detach");
+  if (!checkIsJoinable(thread, "a detach")) return EINVAL;
+  thread.joinable = false;
+  strikeOffUses(thread, hasEnded(thread));
   return 0;
 }
 
@@ -119,22 +218,6 @@ HEDDLE_MODEL(pthread_t, pthread_self)() {
 HEDDLE_ALIAS(thrd_current, pthread_self);
 HEDDLE_MODEL(int, pthread_equal)(pthread_t left, pthread_t right) { return left == right ? 1 : 0; }
 HEDDLE_ALIAS(thrd_equal, pthread_equal);
-
-HEDDLE_MODEL(void, pthread_exit)(void* result) {
-  exiting->result = result;
-  unwindThread();
-}
-HEDDLE_MODEL(void, thrd_exit)(int result) {
-  model_pthread_exit(pointerTo(static_cast<unsigned>(result)));
-}
-
-HEDDLE_MODEL(void, __pthread_register_cancel)(__pthread_unwind_buf_t* buffer) {
-  exiting->cleanups.push_back(buffer);
-}
-HEDDLE_MODEL(void, __pthread_unregister_cancel)(__pthread_unwind_buf_t* /*buffer*/) {
-  exiting->cleanups.pop_back();
-}
-HEDDLE_MODEL(void, __pthread_unwind_next)(__pthread_unwind_buf_t* /*buffer*/) { unwindThread(); }
 
 HEDDLE_MODEL(int, pthread_once)(pthread_once_t* flag, void (*initialiser)()) {
   if (!enterOnce(flag)) return 0;
@@ -151,7 +234,9 @@ HEDDLE_MODEL(int, pthread_once)(pthread_once_t* flag, void (*initialiser)()) {
 HEDDLE_ALIAS(call_once, pthread_once);
 
 HEDDLE_MODEL(int, pthread_key_create)(pthread_key_t* key, void (*destructor)(void*)) {
-  store(key, createKey(destructor));
+  const std::optional<Key> created = createKey(destructor);
+  if (!created) return EAGAIN;
+  store(key, *created);
   return 0;
 }
 HEDDLE_MODEL(int, pthread_key_delete)(pthread_key_t key) { return deleteKey(key) ? 0 : EINVAL; }
@@ -160,34 +245,18 @@ HEDDLE_MODEL(int, pthread_setspecific)(pthread_key_t key, const void* value) {
   return setKeyValue(key, value) ? 0 : EINVAL;
 }
 HEDDLE_ALIAS(__pthread_key_create, pthread_key_create);
-HEDDLE_ALIAS(tss_create, pthread_key_create);
+
+HEDDLE_MODEL(int, tss_create)(pthread_key_t* key, void (*destructor)(void*)) {
+  return model_pthread_key_create(key, destructor) == 0 ? thrd_success : thrd_error;
+}
+HEDDLE_MODEL(int, tss_set)(pthread_key_t key, const void* value) {
+  return setKeyValue(key, value) ? thrd_success : thrd_error;
+}
 HEDDLE_ALIAS(tss_delete, pthread_key_delete);
 HEDDLE_ALIAS(tss_get, pthread_getspecific);
-HEDDLE_ALIAS(tss_set, pthread_setspecific);
 
-// A thread sees only the name that it gave itself, since nothing orders the others' calls.
-HEDDLE_MODEL(int, pthread_setname_np)(pthread_t handle, const char* name) {
-  constexpr std::uint64_t kLongestName = 15;
-  if (useString(name) > kLongestName) return ERANGE;
-  noteIdentityIsUsed();
-  if (handle == machine.self->handle()) *names = name;
-  return 0;
-}
-
-HEDDLE_MODEL(int, pthread_getname_np)(pthread_t handle, char* buffer, std::size_t size) {
-  noteIdentityIsUsed();
-  if (handle != machine.self->handle()) unsupported("reading another thread's name");
-  if (size <= names->size()) return ERANGE;
-  storeBytes(buffer, names->c_str(), names->size() + 1);
-  return 0;
-}
-
-// Every schedule is explored, so requests about scheduling have nothing to change.
-HEDDLE_MODEL(int, pthread_setaffinity_np)() { return 0; }
-HEDDLE_ALIAS(pthread_setschedparam, pthread_setaffinity_np);
-HEDDLE_ALIAS(pthread_setconcurrency, pthread_setaffinity_np);
-HEDDLE_ALIAS(pthread_attr_setaffinity_np, pthread_setaffinity_np);
-HEDDLE_ALIAS(pthread_yield, pthread_setaffinity_np);
-HEDDLE_ALIAS(thrd_yield, pthread_setaffinity_np);
+// Every schedule is explored, so there is nothing to change.
+HEDDLE_MODEL(int, pthread_yield)() { return 0; }
+HEDDLE_ALIAS(thrd_yield, pthread_yield);
 
 }  // namespace heddle::runtime

@@ -178,9 +178,10 @@ void signalWaiters(const void* condition, bool all) {
 
 FutexResult futexWait(const void* word, std::uint32_t expected, std::uint32_t mask,
                       Patience patience) {
+  const Address aligned = addressOf(word) & ~Address{3};  // the low bits only name a queue
   beginAddressWait(word);
   perform({.kind = Kind::Fence, .order = Order::SeqCst});  // the kernel has a full barrier here
-  const bool sleeps = accessAtomic(addressOf(word), loadOf(4, Order::Relaxed)).old == expected;
+  const bool sleeps = accessAtomic(aligned, loadOf(4, Order::Relaxed)).old == expected;
   return endAddressWait(word, sleeps, mask, patience);
 }
 

@@ -5,6 +5,7 @@
 #include "runtime/libs/rust_panics.hpp"
 #include "runtime/libs/rust_threads.hpp"
 #include "runtime/libs/rust_waits.hpp"
+#include "runtime/libs/waiting_writers.hpp"
 #include "runtime/locations.hpp"
 
 namespace heddle::runtime {
@@ -34,10 +35,24 @@ Action as(Operation operation, Action action) {
   return action;
 }
 
+// A mutex, or a readers-writer lock for writing.
+AtomicResult lock(Address word, const Action& exchange) {
+  beginWaitAsWriter(word);
+  const AtomicResult result = accessAtomic(
+      word, inTurn(onlyIf(as(Operation::Lock, exchange), Test::Always, 0), Test::Equal, 0));
+  endWaitAsWriter(word);
+  return result;
+}
+
 // The caller's exchange of 0 for 1 stands for any count.
 AtomicResult readLock(Address word, Patience patience) {
   const Action add = updateOf(4, Update::Add, 1, Order::Acquire, Operation::ReadLock);
-  if (patience == Patience::Try) return accessAtomic(word, onlyIf(add, Test::Below, kMaxReaders));
+  if (patience == Patience::Try) {
+    if (hasWaitingWriter(word)) return {.old = kMaxReaders};
+    const AtomicResult result = accessAtomic(word, onlyIf(add, Test::Below, kMaxReaders));
+    if (result.wrote && result.old != 0) noteAttemptAmongReaders(word);
+    return result;
+  }
   const AtomicResult result = accessAtomic(word, inTurn(add, Test::Below, kMaxReaders));
   if (result.old != 0) maybeQueueBehindWriter(pointerTo(word));
   return result;
@@ -65,8 +80,7 @@ AtomicResult lookAtOnce(Address word, const Action& load) {
 AtomicResult accessWithRole(RustRole role, Address word, const Action& action) {
   switch (role) {
     case RustRole::Lock:
-      return accessAtomic(
-          word, inTurn(onlyIf(as(Operation::Lock, action), Test::Always, 0), Test::Equal, 0));
+      return lock(word, action);
     case RustRole::TryLock:
       return accessAtomic(word, as(Operation::Lock, action));
     case RustRole::Unlock:

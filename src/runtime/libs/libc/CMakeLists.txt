@@ -21,9 +21,12 @@ target_sources(heddle_runtime PRIVATE
   scanf.cpp
   signals.cpp
   sorting.cpp
+  stream_locks.cpp
   streams.cpp
   strings.cpp
   system.cpp
   termination.cpp
   time.cpp
 )
+target_sources(heddle_runtime PRIVATE ../../stacks.cpp ../atomic_sections.cpp ../lock_use.cpp
+  ../pthread_exit.cpp ../semaphores.cpp ../thread_traits.cpp ../verifier.cpp ../waiting_writers.cpp)

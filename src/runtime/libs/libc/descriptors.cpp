@@ -25,7 +25,8 @@ constexpr int kDescriptorsOfThread = 1 << 16;
 struct Descriptor {
   KernelObject* object;
   bool isCopy;
-  bool isClosed;  // under the object's lock
+  bool isClosed;  // these two under the object's lock
+  bool closesOnExec;
 };
 PerThread<RunList<Descriptor>> descriptors;
 
@@ -46,10 +47,11 @@ KernelObject& objectOf(int number) {
   return *descriptor->object;
 }
 
-int addDescriptor(KernelObject& object, bool isCopy) {
+int addDescriptor(KernelObject& object, bool isCopy, bool closesOnExec) {
   const auto index = static_cast<int>(descriptors->size());
   if (index == kDescriptorsOfThread) unsupported("a thread that opens so many descriptors");
-  descriptors->push({.object = &object, .isCopy = isCopy, .isClosed = false});
+  descriptors->push(
+      {.object = &object, .isCopy = isCopy, .isClosed = false, .closesOnExec = closesOnExec});
   noteChange();
   const auto arena = static_cast<int>(machine.self->slot - kImageSlots);
   return kFirstDescriptor + arena * kDescriptorsOfThread + index;
@@ -76,10 +78,11 @@ bool KernelObject::unlockAndSleep(bool mayTimeOut) const {
 
 void KernelObject::wakeAll() const { futexWake(queue, UINT32_MAX, kAnyFutexBit); }
 
-int openObject(KernelObject object) {
+int openObject(KernelObject object, bool closesOnExec) {
   object.queue = allocate(sizeof(std::uint64_t), abi::kGranule, Contents::Uninitialised,
                           Region::Storage::Global);
-  return addDescriptor(*new (runHeap.allocate(sizeof object)) KernelObject(object), false);
+  return addDescriptor(*new (runHeap.allocate(sizeof object)) KernelObject(object), false,
+                       closesOnExec);
 }
 
 KernelObject& lockObjectOf(int descriptor) {
@@ -122,6 +125,7 @@ ssize_t writeObject(int descriptor, const void* data, std::size_t size) {
   if (kind == Kind::Poller || size < sizeof added) return failWithErrno(EINVAL);
   useBytes(data, sizeof added);
   std::memcpy(&added, data, sizeof added);
+  if (added == UINT64_MAX) return failWithErrno(EINVAL);
 
   KernelObject& counter = lockObjectOf(descriptor);
   if (added >= UINT64_MAX - counter.count) unsupported("a write that fills an eventfd");
@@ -139,14 +143,16 @@ HEDDLE_MODEL(int, eventfd)(unsigned count, int flags) {
   return openObject({.kind = Kind::Counter,
                      .blocks = (flags & EFD_NONBLOCK) == 0,
                      .isSemaphore = (flags & EFD_SEMAPHORE) != 0,
-                     .count = count});
+                     .count = count},
+                    (flags & EFD_CLOEXEC) != 0);
 }
 
 // A signal handler would write to one. But handlers never run.
 HEDDLE_MODEL(int, socketpair)(int domain, int type, int /*protocol*/, int* ends) {
   if (domain != AF_UNIX || (type & SOCK_NONBLOCK) == 0) unsupported("a call to `socketpair`");
-  store(&ends[0], openObject({.kind = Kind::Socket, .blocks = false}));
-  store(&ends[1], openObject({.kind = Kind::Socket, .blocks = false}));
+  for (int* end : {&ends[0], &ends[1]}) {
+    store(end, openObject({.kind = Kind::Socket, .blocks = false}, (type & SOCK_CLOEXEC) != 0));
+  }
   return 0;
 }
 
@@ -163,16 +169,28 @@ HEDDLE_MODEL(int, close)(int descriptor) {
   return 0;
 }
 
-HEDDLE_MODEL(int, fcntl)(int descriptor, int command) {
+HEDDLE_MODEL(int, fcntl)(int descriptor, int command, int argument) {
+  if (descriptor < 0) return failWithErrno(EBADF);
+  if (descriptor < kFirstDescriptor && command == F_GETFD) return 0;  // it has outlived an exec
   const bool copies = command == F_DUPFD || command == F_DUPFD_CLOEXEC;
-  if (!isObject(descriptor) || (!copies && command != F_GETFD && command != F_SETFD)) {
+  if (!isObject(descriptor) ||
+      (!copies && command != F_GETFD && command != F_SETFD && command != F_GETFL)) {
     unsupported("a call to `fcntl`");
   }
   KernelObject& object = lockObjectOf(descriptor);
+  bool& closesOnExec = find(descriptor)->closesOnExec;
+  if (command == F_SETFD && closesOnExec != ((argument & FD_CLOEXEC) != 0)) {
+    closesOnExec = !closesOnExec;
+    noteChange();
+  }
+  const int flags = closesOnExec ? FD_CLOEXEC : 0;
   object.unlock();
-  if (!copies) return command == F_GETFD ? FD_CLOEXEC : 0;
+  if (command == F_GETFL) return O_RDWR | (object.blocks ? 0 : O_NONBLOCK);
+  if (!copies) return command == F_GETFD ? flags : 0;
   if (object.kind == Kind::Counter) unsupported("a copy of an eventfd's descriptor");
-  return addDescriptor(object, true);
+  const int copy = addDescriptor(object, true, command == F_DUPFD_CLOEXEC);
+  if (copy < argument) unsupported("a copy of a descriptor that must have a high number");
+  return copy;
 }
 HEDDLE_ALIAS(fcntl64, fcntl);
 

@@ -20,6 +20,7 @@ struct KernelObject {
     std::uint32_t events;  // 0 once a one-shot interest has fired
     std::uint64_t data;
     bool mayBeReady;
+    bool isReported = false;  // by the wait that is under way
   };
 
   Kind kind;
@@ -38,7 +39,7 @@ struct KernelObject {
   void wakeAll() const;
 };
 
-[[nodiscard]] int openObject(KernelObject object);
+[[nodiscard]] int openObject(KernelObject object, bool closesOnExec);
 // Returns it locked. A descriptor that is closed, or that no model made, is unsupported.
 KernelObject& lockObjectOf(int descriptor);
 

@@ -1,7 +1,12 @@
-// The environment and the command line. A run's changes lie over the real environment.
+// The environment and the command line.
+#include "runtime/libs/libc/environment.hpp"
+
+#include <fmt/format.h>
 #include <getopt.h>
 
 #include <cstdlib>
+#include <cstring>
+#include <span>
 #include <vector>
 
 #include "runtime/knowledge.hpp"
@@ -9,16 +14,14 @@
 #include "runtime/libs/libc/text.hpp"
 #include "workers/saved_file.hpp"
 
+// NOLINTNEXTLINE(readability-identifier-naming)
+char** model_environ = nullptr;
+HEDDLE_ALIAS(__environ, environ);
+HEDDLE_ALIAS(_environ, environ);
+
 namespace heddle::runtime {
 namespace {
 
-// Both point into the program's memory. A null value hides the variable.
-struct Change {
-  std::string_view name;
-  char* value;
-};
-
-RunState<RunList<Change>> changes;
 OrderedUse environmentUse("a change to the environment while another thread may use it");
 
 // The real variables that the program has read. All parts of one search must see the same.
@@ -51,20 +54,32 @@ void requireSameReadings(std::string_view bytes) {
 const Known kReadings(
     Known::Kind::Premise, "environment", [] { return toBytes(readings); }, requireSameReadings);
 
-// As in glibc, the copy is never freed and is no leak.
-char* keep(std::string_view text) {
-  auto* copy = static_cast<char*>(
-      allocate(text.size() + 1, abi::kGranule, Contents::Uninitialised, Region::Storage::Global));
-  storeText(copy, text);
-  return copy;
+std::span<char*> entries() {
+  std::size_t count = 0;
+  while (model_environ != nullptr && model_environ[count] != nullptr) count++;
+  return {model_environ, count};
 }
 
-void change(std::string_view name, char* value) {
-  noteAssumption("the variable `environ` does not show the program's changes to its environment");
-  const std::string_view keptName(keep(name), name.size());
+bool defines(const char* entry, std::string_view name) {
+  if (isChecked(addressOf(entry))) useText(entry, name.size() + 1);  // `putenv` keeps no copy
+  return std::strncmp(entry, name.data(), name.size()) == 0 && entry[name.size()] == '=';
+}
+
+// As in glibc, it is never freed and is no leak.
+template <typename T>
+T* keep(std::size_t count) {
+  return static_cast<T*>(
+      allocate(count * sizeof(T), abi::kGranule, Contents::Zero, Region::Storage::Global));
+}
+
+// A null entry removes the variable.
+void change(std::string_view name, char* entry) {
   environmentUse.write();
-  changes->removeIf([&](const Change& earlier) { return earlier.name == name; });
-  changes->push({keptName, value});
+  const std::span<char*> old = entries();
+  char** const changed = keep<char*>(old.size() + 2);
+  const auto isOld = [&](const char* each) { return defines(each, name); };
+  *std::ranges::remove_copy_if(old, changed, isOld).out = entry;
+  model_environ = changed;
 }
 
 bool isValidName(const char* name) {
@@ -78,19 +93,24 @@ bool isValidName(const char* name) {
 HEDDLE_MODEL(char*, getenv)(const char* name) {
   const std::string_view wanted = useText(name);
   environmentUse.read();
-  for (const Change& changed : *changes) {
-    if (changed.name == wanted) return changed.value;
-  }
+  const std::span<char*> all = entries();
+  const auto found = std::ranges::find_if(all, [&](char* each) { return defines(each, wanted); });
+  char* const value = found != all.end() ? *found + wanted.size() + 1 : nullptr;
+  if (isChecked(addressOf(value))) return value;  // the program has set it
   // These make Rust's std open the executable's debug information. Reports have stacks anyway.
   if (wanted == "RUST_BACKTRACE" || wanted == "RUST_LIB_BACKTRACE") return nullptr;
   noteReading(wanted);
-  return std::getenv(name);
+  return value;
 }
 HEDDLE_ALIAS(secure_getenv, getenv);
 
 HEDDLE_MODEL(int, setenv)(const char* name, const char* value, int overwrite) {
   if (!isValidName(name)) return failWithErrno(EINVAL);
-  if (overwrite != 0 || model_getenv(name) == nullptr) change(name, keep(useText(value)));
+  if (overwrite == 0 && model_getenv(name) != nullptr) return 0;
+  const std::string_view text = useText(value);
+  char* const entry = keep<char>(std::strlen(name) + text.size() + 2);
+  fmt::format_to(entry, "{}={}", name, text);
+  change(name, entry);
   return 0;
 }
 
@@ -104,7 +124,13 @@ HEDDLE_MODEL(int, putenv)(char* entry) {
   const std::string_view text = useText(entry);
   const std::size_t equals = text.find('=');
   if (equals == std::string_view::npos) return model_unsetenv(entry);
-  change(text.substr(0, equals), entry + equals + 1);
+  change(text.substr(0, equals), entry);
+  return 0;
+}
+
+HEDDLE_MODEL(int, clearenv)() {
+  environmentUse.write();
+  model_environ = nullptr;
   return 0;
 }
 

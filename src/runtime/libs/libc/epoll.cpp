@@ -7,6 +7,7 @@
 #include "runtime/clock.hpp"
 #include "runtime/libs/libc/descriptors.hpp"
 #include "runtime/libs/model.hpp"
+#include "runtime/scheduler.hpp"
 
 namespace heddle::runtime {
 namespace {
@@ -48,27 +49,40 @@ int changeInterests(KernelObject& poller, int operation, const Interest& interes
   return 0;
 }
 
-// The poller is locked. Like the kernel, it looks at each source again before it reports it.
+bool mayBeReported(const Interest& interest) {
+  return interest.mayBeReady && (interest.events & EPOLLIN) != 0;
+}
+
+// The poller is locked. Like the kernel, it looks at each source again before it reports it. Which
+// of the ready ones come first, or fit at all, is left open.
 int collectEvents(KernelObject& poller, epoll_event* events, int capacity) {
-  int count = 0;
+  std::uint32_t ready = 0;
   for (Interest& interest : poller.interests) {
-    if (!interest.mayBeReady || (interest.events & EPOLLIN) == 0) continue;
-    if (count == capacity) {
-      noteAssumption("`epoll_wait` reports the first descriptors that are ready, if not all fit");
-      break;
-    }
+    if (!mayBeReported(interest)) continue;
     interest.source->lock();
-    const bool isReady = interest.source->count > 0;
+    interest.mayBeReady = interest.source->count > 0;
     interest.source->unlock();
-    if (!isReady || (interest.events & (EPOLLET | EPOLLONESHOT)) != 0) {
+    if (interest.mayBeReady) {
+      ready++;
+    } else {
+      noteChange();
+    }
+  }
+  int count = 0;
+  for (; count < capacity && ready > 0; count++) {
+    std::uint32_t skipped = choose(ready--);
+    Interest& interest = *std::ranges::find_if(poller.interests, [&](const Interest& each) {
+      return mayBeReported(each) && !each.isReported && skipped-- == 0;
+    });
+    interest.isReported = true;
+    if ((interest.events & (EPOLLET | EPOLLONESHOT)) != 0) {
       interest.mayBeReady = false;
       noteChange();
     }
-    if (!isReady) continue;
     if ((interest.events & EPOLLONESHOT) != 0) interest.events = 0;
-    const epoll_event event{.events = EPOLLIN, .data = {.u64 = interest.data}};
-    store(&events[count++], event);
+    store(&events[count], {.events = EPOLLIN, .data = {.u64 = interest.data}});
   }
+  for (Interest& interest : poller.interests) interest.isReported = false;
   return count;
 }
 
@@ -83,8 +97,13 @@ void notifyPoller(KernelObject& poller, const KernelObject& source) {
   poller.wakeAll();
 }
 
-HEDDLE_MODEL(int, epoll_create1)() { return openObject({.kind = Kind::Poller, .blocks = true}); }
-HEDDLE_ALIAS(epoll_create, epoll_create1);
+HEDDLE_MODEL(int, epoll_create1)(int flags) {
+  if ((flags & ~EPOLL_CLOEXEC) != 0) return failWithErrno(EINVAL);
+  return openObject({.kind = Kind::Poller, .blocks = true}, flags != 0);
+}
+HEDDLE_MODEL(int, epoll_create)(int size) {
+  return size > 0 ? model_epoll_create1(0) : failWithErrno(EINVAL);
+}
 
 HEDDLE_MODEL(int, epoll_ctl)(int descriptor, int operation, int watched, const epoll_event* event) {
   if (operation != EPOLL_CTL_ADD && operation != EPOLL_CTL_MOD && operation != EPOLL_CTL_DEL) {

@@ -2,6 +2,7 @@
 #include <cstring>
 
 #include "runtime/libs/libc/format.hpp"
+#include "runtime/libs/libc/stream_locks.hpp"
 #include "runtime/libs/libc/text.hpp"
 #include "runtime/libs/model.hpp"
 #include "runtime/lifecycle.hpp"
@@ -17,13 +18,18 @@ const char* describe(int error) {
 
 enum class Cause : std::uint8_t { Omitted, Errno };
 
-void complain(Cause cause, const char* format, va_list arguments) {
+void printMessage(Cause cause, const char* format, va_list arguments) {
   const char* reason = cause == Cause::Errno ? describe(load(errnoLocation())) : "";
   const std::string_view text = format != nullptr ? formatText(format, arguments).value_or("") : "";
   print(text);
   if (format != nullptr && cause == Cause::Errno) print(": ");
   print(reason);
   print("\n");
+}
+
+void complain(Cause cause, const char* format, va_list arguments) {
+  const StreamLock lock(stderr);
+  printMessage(cause, format, arguments);
 }
 
 }  // namespace
@@ -46,6 +52,7 @@ HEDDLE_MODEL(const char*, strsignal)(int number) {
 }
 
 HEDDLE_MODEL(void, perror)(const char* prefix) {
+  const StreamLock lock(stderr);
   const char* reason = describe(load(errnoLocation()));
   if (const std::string_view text = prefix != nullptr ? useText(prefix) : ""; !text.empty()) {
     print(text);
@@ -89,13 +96,14 @@ HEDDLE_MODEL(int, errx)(int status, const char* format, ...) {
 HEDDLE_MODEL(void, openlog)() {}
 HEDDLE_ALIAS(closelog, openlog);
 HEDDLE_MODEL(int, vsyslog)(int /*priority*/, const char* format, va_list arguments) {
-  return model_vwarnx(format, arguments);
+  printMessage(Cause::Omitted, format, arguments);
+  return 0;
 }
-HEDDLE_MODEL(int, syslog)(int /*priority*/, const char* format, ...) {
-  HEDDLE_WITH_ARGUMENTS(format, model_vwarnx(format, arguments));
+HEDDLE_MODEL(int, syslog)(int priority, const char* format, ...) {
+  HEDDLE_WITH_ARGUMENTS(format, model_vsyslog(priority, format, arguments));
 }
-HEDDLE_MODEL(int, __syslog_chk)(int /*priority*/, int /*flag*/, const char* format, ...) {
-  HEDDLE_WITH_ARGUMENTS(format, model_vwarnx(format, arguments));
+HEDDLE_MODEL(int, __syslog_chk)(int priority, int /*flag*/, const char* format, ...) {
+  HEDDLE_WITH_ARGUMENTS(format, model_vsyslog(priority, format, arguments));
 }
 
 }  // namespace heddle::runtime

@@ -1,6 +1,7 @@
 // The printf family. A _chk form adds a flag and perhaps a size, which the shadow knows better.
 #include "runtime/libs/libc/format.hpp"
 #include "runtime/libs/libc/heap.hpp"
+#include "runtime/libs/libc/stream_locks.hpp"
 #include "runtime/libs/libc/streams.hpp"
 #include "runtime/libs/libc/text.hpp"
 #include "runtime/libs/model.hpp"
@@ -22,10 +23,11 @@ HEDDLE_MODEL(int, vdprintf)(int descriptor, const char* format, va_list argument
   return isWritable(descriptor) ? formatTo(format, arguments, print) : -1;
 }
 HEDDLE_MODEL(int, vfprintf)(FILE* stream, const char* format, va_list arguments) {
+  const StreamLock lock(stream);
   return model_vdprintf(descriptorOf(stream), format, arguments);
 }
 HEDDLE_MODEL(int, vprintf)(const char* format, va_list arguments) {
-  return formatTo(format, arguments, print);
+  return model_vfprintf(stdout, format, arguments);
 }
 HEDDLE_MODEL(int, vsnprintf)(char* to, size_t capacity, const char* format, va_list arguments) {
   return formatTo(format, arguments, [&](std::string_view text) { storeText(to, text, capacity); });

@@ -126,7 +126,8 @@ HEDDLE_MODEL(int, vsscanf)(const char* text, const char* format, va_list argumen
 }
 
 HEDDLE_MODEL(int, vfscanf)(FILE* stream, const char* format, va_list arguments) {
-  return isReadable(descriptorOf(stream)) ? model_vsscanf("", format, arguments) : EOF;
+  readFromStream(stream);
+  return stream == stdin ? model_vsscanf("", format, arguments) : EOF;
 }
 
 HEDDLE_MODEL(int, sscanf)(const char* text, const char* format, ...) {

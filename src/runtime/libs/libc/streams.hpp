@@ -12,4 +12,7 @@ namespace heddle::runtime {
 [[nodiscard]] bool isWritable(int descriptor);
 [[nodiscard]] bool isReadable(int descriptor);
 
+// Any read, which finds the end at once. Returns EOF.
+int readFromStream(FILE* stream);
+
 }  // namespace heddle::runtime

@@ -11,10 +11,14 @@
 #include <unistd.h>
 
 #include <array>
+#include <bit>
 #include <climits>
 
 #include "runtime/libs/libc/native.hpp"
 #include "runtime/libs/libc/text.hpp"
+#include "runtime/libs/pthread.hpp"
+#include "runtime/libs/thread_traits.hpp"
+#include "runtime/scheduler.hpp"
 
 namespace heddle::runtime {
 namespace {
@@ -26,6 +30,20 @@ int processors() {
   static_assert(kProcessors == 2);
   noteAssumption("the machine has 2 processors");
   return kProcessors;
+}
+
+std::uint64_t processorsOf(const Thread& thread) {
+  const std::uint64_t bound = affinityOf(thread);
+  return bound != 0 ? bound : (std::uint64_t{1} << processors()) - 1;
+}
+
+// Returns the error number.
+int getAffinity(const Thread* thread, std::size_t size, cpu_set_t* set) {
+  if (size == 0 || size % sizeof(long) != 0) return EINVAL;
+  if (thread == nullptr) return ESRCH;
+  fillBytes(set, 0, size);
+  store(reinterpret_cast<std::uint64_t*>(set), processorsOf(*thread));
+  return 0;
 }
 
 }  // namespace
@@ -73,26 +91,17 @@ HEDDLE_MODEL(unsigned long, getauxval)(unsigned long type) {
   return 0;
 }
 
-HEDDLE_MODEL(int, sched_getaffinity)(pid_t /*thread*/, size_t size, cpu_set_t* set) {
-  if (size < sizeof(long)) return failWithErrno(EINVAL);
-  fillBytes(set, 0, size);
-  store(reinterpret_cast<unsigned long*>(set), (1UL << processors()) - 1);
-  return 0;
+HEDDLE_MODEL(int, sched_getaffinity)(pid_t id, size_t size, cpu_set_t* set) {
+  const int error = getAffinity(threadOfKernelId(id), size, set);
+  return error == 0 ? 0 : failWithErrno(error);
 }
 
-// Threads that share a processor can show fewer behaviours, never more.
-HEDDLE_MODEL(int, sched_setaffinity)(pid_t /*thread*/, size_t size, const cpu_set_t* set) {
-  useBytes(set, size);
-  return 0;
-}
-
-HEDDLE_MODEL(int, pthread_getaffinity_np)(pthread_t /*thread*/, size_t size, cpu_set_t* set) {
-  return size < sizeof(long) ? EINVAL : model_sched_getaffinity(0, size, set);
+HEDDLE_MODEL(int, pthread_getaffinity_np)(pthread_t handle, size_t size, cpu_set_t* set) {
+  return getAffinity(threadOf(handle, "pthread_getaffinity_np"), size, set);
 }
 
 // Priorities and paging change only how long things take.
 HEDDLE_MODEL(int, setpriority)() { return 0; }
-HEDDLE_ALIAS(sched_setscheduler, setpriority);
 HEDDLE_ALIAS(mlock, setpriority);
 HEDDLE_ALIAS(munlock, setpriority);
 HEDDLE_ALIAS(mlockall, setpriority);
@@ -102,9 +111,13 @@ HEDDLE_ALIAS(munlockall, setpriority);
 HEDDLE_MODEL(int, __register_atfork)() { return 0; }
 HEDDLE_ALIAS(pthread_atfork, __register_atfork);
 
+// A thread may move at any time to any processor that it is allowed.
 HEDDLE_MODEL(int, sched_getcpu)() {
-  noteAssumption("`sched_getcpu` always answers 0");
-  return 0;
+  std::uint64_t allowed = processorsOf(*machine.self);
+  for (std::uint32_t skipped = choose(std::popcount(allowed)); skipped > 0; skipped--) {
+    allowed &= allowed - 1;
+  }
+  return std::countr_zero(allowed);
 }
 
 HEDDLE_MODEL(int, __sched_cpucount)(size_t size, const cpu_set_t* set) {
@@ -120,7 +133,7 @@ HEDDLE_MODEL(int, sched_get_priority_min)(int policy) {
 }
 
 HEDDLE_MODEL(int, getrlimit)(int resource, rlimit* result) {
-  const rlim_t limit = resource == RLIMIT_STACK ? kStackSize : RLIM_INFINITY;
+  const rlim_t limit = resource == RLIMIT_STACK ? kDefaultStackSize : RLIM_INFINITY;
   store(result, {limit, limit});
   return 0;
 }
@@ -156,10 +169,14 @@ HEDDLE_MODEL(char*, getcwd)(char* to, size_t capacity) {
   return to;
 }
 
-HEDDLE_MODEL(int, prctl)(int option, const char* name) {
-  if (option != PR_SET_NAME) unsupported(fmt::format("a call to `prctl` with option {}", option));
-  constexpr std::size_t kLongestName = 15;
-  useText(name, kLongestName);
+HEDDLE_MODEL(int, prctl)(int option, char* name) {
+  if (option == PR_SET_NAME) {
+    setThreadName(*machine.self, name);
+  } else if (option == PR_GET_NAME) {
+    getThreadName(*machine.self, name);
+  } else {
+    unsupported(fmt::format("a call to `prctl` with option {}", option));
+  }
   return 0;
 }
 

@@ -1,0 +1,10 @@
+// expect: ok
+// Under Heddle the parent is process 1. Natively it is native.py, which must notice that.
+#include <unistd.h>
+
+#include "../../../outcome.h"
+
+int main(void) {
+  note(getppid() == 1);
+  outcome();
+}
