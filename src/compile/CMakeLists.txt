@@ -35,6 +35,7 @@ add_library(heddle_compile STATIC
   passes/accesses.cpp
   passes/assembly.cpp
   passes/atomic_calls.cpp
+  passes/atomic_sections.cpp
   passes/atomics.cpp
   passes/await_loops.cpp
   passes/bounds.cpp

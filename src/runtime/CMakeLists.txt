@@ -7,12 +7,14 @@ add_library(heddle_runtime SHARED
   atomic_hooks.cpp atomics.cpp checker.cpp clock.cpp declared.cpp ending.cpp faults.cpp goals.cpp
   image.cpp imports.cpp iteration.cpp layout.cpp leaks.cpp lifecycle.cpp limits.cpp locations.cpp
   loops.cpp memory.cpp plain.cpp probes.cpp races.cpp run_state.cpp scheduler.cpp signals.cpp
-  snapshot.cpp thread_storage.cpp tracing.cpp unshared.cpp waypoints.cpp
+  snapshot.cpp stacks.cpp thread_storage.cpp tracing.cpp unshared.cpp waypoints.cpp
   branching.cpp checkpoints.cpp debugger.cpp driver.cpp knowledge.cpp
   call_sites.cpp fix.cpp overrides.cpp read_uses.cpp robustness.cpp
   bounds.cpp counts.cpp reuse.cpp twins.cpp
   libs/annotations.cpp libs/barriers.cpp libs/c11_threads.cpp libs/futex.cpp libs/libatomic.cpp libs/locks.cpp
   libs/pthread_attributes.cpp libs/pthread_locks.cpp libs/pthread_mutex.cpp
+  libs/atomic_sections.cpp libs/lock_use.cpp libs/pthread_exit.cpp libs/semaphores.cpp
+  libs/thread_traits.cpp libs/verifier.cpp libs/waiting_writers.cpp
   libs/pthread_threads.cpp libs/queues.cpp libs/libstdcxx.cpp libs/rust_panics.cpp
   libs/rust_printing.cpp libs/rust_sync.cpp libs/rust_threads.cpp libs/rust_waits.cpp)
 add_subdirectory(libs/libc)

@@ -3,6 +3,7 @@
 #include <llvm/Transforms/IPO/GlobalDCE.h>
 
 #include "compile/passes/accesses.hpp"
+#include "compile/passes/atomic_sections.hpp"
 #include "compile/passes/bounds.hpp"
 #include "compile/passes/coroutines.hpp"
 #include "compile/passes/cxx_streams.hpp"
@@ -42,6 +43,7 @@ void instrument(Module& module, const TargetMachine& target) {
   PassRunner runner;
   removeUnusedDefinitions(module);
   lowerCoroutines(module);
+  encloseAtomicFunctions(module);
   declareStreamUses(module);
   adaptGoogleTest(module);
   shortenChannelBackOff(module);

@@ -28,5 +28,3 @@ target_sources(heddle_runtime PRIVATE
   termination.cpp
   time.cpp
 )
-target_sources(heddle_runtime PRIVATE ../../stacks.cpp ../atomic_sections.cpp ../lock_use.cpp
-  ../pthread_exit.cpp ../semaphores.cpp ../thread_traits.cpp ../verifier.cpp ../waiting_writers.cpp)
