@@ -91,7 +91,7 @@ class CargoHeddle(unittest.TestCase):
             "test many_threads_incomplete ... ignored, too long\n",
             "test one_thread_ok ... ok (1 execution)\n",
             "---- plain_writes_race ----\nerror[race]",
-            "test result: FAILED. 1 ok; 1 race; 1 ignored; 18 filtered out;",
+            "test result: FAILED. 1 ok; 1 race; 1 ignored; 20 filtered out;",
         ):
             self.assertIn(part, text)
         self.assertNotIn("kinds::main", text)

@@ -3,6 +3,7 @@
 
 #include "runtime/libs/model.hpp"
 #include "runtime/libs/rust_panics.hpp"
+#include "runtime/libs/rust_printing.hpp"
 #include "runtime/libs/rust_threads.hpp"
 #include "runtime/libs/rust_waits.hpp"
 #include "runtime/libs/waiting_writers.hpp"
@@ -59,6 +60,7 @@ AtomicResult readLock(Address word, Patience patience) {
 }
 
 AtomicResult park(Address word, const Action& takeToken, Patience patience) {
+  if (moveTokenForLibrary(word)) return {.old = kNotified};
   const Action action = as(Operation::Park, takeToken);
   const bool isSpurious = wakesSpuriously();
   if (patience == Patience::Wait && !isSpurious) {
@@ -77,14 +79,30 @@ AtomicResult lookAtOnce(Address word, const Action& load) {
   return accessAtomic(word, load);
 }
 
+AtomicResult enterRustOnce(Address word, const Action& claim) {
+  const auto running = static_cast<std::uint64_t>(claim.operand);
+  const AtomicResult result =
+      accessAtomic(word, inTurn(as(Operation::OnceEnter, claim), Test::NotEqual, running));
+  noteOnceEntered();
+  return result;
+}
+
+AtomicResult leaveRustOnce(Address word, const Action& exchange) {
+  const AtomicResult result = accessAtomic(word, as(Operation::OnceFinish, exchange));
+  noteOnceLeft();
+  return result;
+}
+
 AtomicResult accessWithRole(RustRole role, Address word, const Action& action) {
   switch (role) {
     case RustRole::Lock:
+      noteMutexWanted(word);
       return lock(word, action);
     case RustRole::TryLock:
       return accessAtomic(word, as(Operation::Lock, action));
     case RustRole::Unlock:
       noteRustUnlock();
+      noteMutexReleased(word);
       return accessAtomic(word, as(Operation::Unlock, action));
     case RustRole::LookBeforeLocking:
       return {};
@@ -113,7 +131,6 @@ AtomicResult accessWithRole(RustRole role, Address word, const Action& action) {
       *pending = {};
       return {.old = kParked, .wrote = true};
     case RustRole::Unpark:
-      noteUnpark();
       return accessAtomic(word, as(Operation::Unpark, action));
     case RustRole::LookBeforeSleeping:
       if (isPending(pointerTo(word), RustRole::ParkWithTimeout)) return {.old = kParked};
@@ -122,10 +139,9 @@ AtomicResult accessWithRole(RustRole role, Address word, const Action& action) {
     case RustRole::LookAtOnce:
       return lookAtOnce(word, action);
     case RustRole::EnterOnce:
-      return accessAtomic(word, inTurn(as(Operation::OnceEnter, action), Test::NotEqual,
-                                       static_cast<std::uint64_t>(action.operand)));
+      return enterRustOnce(word, action);
     case RustRole::LeaveOnce:
-      return accessAtomic(word, as(Operation::OnceFinish, action));
+      return leaveRustOnce(word, action);
     default:
       return accessBookkeeping(role, word, action);
   }

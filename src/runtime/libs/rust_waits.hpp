@@ -18,6 +18,4 @@ namespace heddle::runtime {
 // At every `park`. Returns whether it was a model's, and is done.
 [[nodiscard]] bool moveTokenForLibrary(Address token);
 
-inline void noteUnpark() {}
-
 }  // namespace heddle::runtime
