@@ -24,6 +24,44 @@ void callOnEntry(Function& function, StringRef symbol) {
   callRuntime(builder, symbol);
 }
 
+void passPayload(Builder& builder, StringRef symbol, llvm::Value* payload) {
+  Module& module = *builder.GetInsertBlock()->getModule();
+  builder
+      .CreateCall(module.getOrInsertFunction(symbol, builder.getVoidTy(), builder.getPtrTy()),
+                  payload)
+      ->setDoesNotThrow();
+}
+
+// A payload is a box, which is passed and returned as two pointers.
+void watchResume(Function& function) {
+  Builder builder(&*function.getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
+  passPayload(builder, "__heddle_panic_resumes", function.getArg(0));
+}
+
+void watchCatch(Function& function) {
+  for (BasicBlock& block : function) {
+    auto* exit = dyn_cast<ReturnInst>(block.getTerminator());
+    if (exit == nullptr) continue;
+    Builder builder(exit);
+    llvm::Value* box = exit->getReturnValue();
+    if (box->getType()->isStructTy()) box = builder.CreateExtractValue(box, 0);
+    passPayload(builder, "__heddle_panic_is_caught", box);
+  }
+}
+
+void watchDrop(Function& function) {
+  Builder builder(&*function.getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
+  passPayload(builder, "__heddle_payload_is_dropped",
+              builder.CreateLoad(builder.getPtrTy(), function.getArg(0)));
+}
+
+// It is how tokio keeps the panic of a task for whoever awaits it.
+bool makesJoinError(const Function& function) {
+  const DISubprogram* source = function.getSubprogram();
+  return source != nullptr && source->getName() == "panic" &&
+         function.getName().contains("5tokio7runtime4task5error");
+}
+
 // The unwinder asks each frame's personality function whether it catches, before it unwinds any.
 // So the guard's is called just if nothing nearer does, and while the panic's stack is still there.
 void guard(Function& function) {
@@ -108,9 +146,13 @@ void watchRustPanics(Module& module) {
         isRustFunction(*function, "3std9panicking", "rust_panic_with_hook")) {
       callOnEntry(*function, "__heddle_panic_begins");
     } else if (isRustFunction(*function, "3std5panic", "resume_unwind")) {
-      callOnEntry(*function, "__heddle_panic_resumes");
+      watchResume(*function);
     } else if (function->getName().ends_with("__rust_panic_cleanup")) {
-      callOnEntry(*function, "__heddle_panic_is_caught");
+      watchCatch(*function);
+    } else if (droppedTypeOf(*function).starts_with("alloc::boxed::" + kPayloadBox.str())) {
+      watchDrop(*function);
+    } else if (makesJoinError(*function)) {
+      callOnEntry(*function, "__heddle_task_has_panicked");
     } else if (isRustFunction(*function, "3std3sys9backtrace", "__rust_begin_short_backtrace") ||
                isRustFunction(*function, "4loom6thread", "run_in_model")) {
       guard(

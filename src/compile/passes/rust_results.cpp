@@ -1,5 +1,7 @@
 #include "compile/passes/rust_results.hpp"
 
+#include <llvm/ADT/SetVector.h>
+#include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 
@@ -37,6 +39,12 @@ class Fate {
                                        : allUsesDrop(producer);
   }
 
+  // The calls in `function` that were given the result.
+  [[nodiscard]] auto consumersIn(const Function& function) const {
+    return make_filter_range(consumers_,
+                             [&](CallBase* call) { return call->getFunction() == &function; });
+  }
+
  private:
   bool isOnlyDroppedFrom(llvm::Value& pointer) {
     auto* local = dyn_cast<AllocaInst>(pointer.stripInBoundsConstantOffsets());
@@ -65,13 +73,14 @@ class Fate {
     Function* callee = call != nullptr ? call->getCalledFunction() : nullptr;
     if (callee == nullptr || callee->isDeclaration() || callee->isVarArg())
       return isa<AssumeInst>(user);
-    if (isLibraryFunction(*callee, "library/core/src/ptr/", {"drop_in_place", "drop_glue"}))
-      return true;
+    consumers_.push_back(call);
+    if (!droppedTypeOf(*callee).empty()) return true;
     if (onlyConverts(*callee)) return isOnlyDropped(*call);
     return allUsesDropOnce(*callee->getArg(call->getArgOperandNo(&use)));
   }
 
   SmallPtrSet<const llvm::Value*, 8> seen_;
+  SmallVector<CallBase*, 4> consumers_;
 };
 
 StringRef resultTypeOf(const Function& function) {
@@ -81,15 +90,26 @@ StringRef resultTypeOf(const Function& function) {
   return types.size() != 0 && types[0] != nullptr ? types[0]->getName() : "";
 }
 
-bool returnsThreadResult(const Function& function) {
-  const StringRef type = resultTypeOf(function);
-  return type.split("Result<").second.contains("Box<(dyn core::any::Any + core::marker::Send)");
+bool holdsPanic(StringRef type) {
+  const StringRef arguments = type.split("Result<").second;
+  return arguments.contains(kPayloadBox) ||
+         arguments.contains("tokio::runtime::task::error::JoinError");
 }
+
+bool returnsThreadResult(const Function& function) { return holdsPanic(resultTypeOf(function)); }
 
 bool returnsLockResult(const Function& function) {
   const StringRef type = resultTypeOf(function);
   return type.starts_with("Result<") &&
          (type.contains("::PoisonError<") || type.contains("::TryLockError<"));
+}
+
+void moveBehind(Builder& builder, CallBase& call) {
+  auto* invoke = dyn_cast<InvokeInst>(&call);
+  if (invoke != nullptr) SplitCriticalEdge(invoke, 0);
+  builder.SetInsertPoint(invoke != nullptr ? &*invoke->getNormalDest()->getFirstInsertionPt()
+                                           : call.getNextNode());
+  builder.SetCurrentDebugLocation(call.getDebugLoc());
 }
 
 void enclose(CallBase& call, StringRef ending) {
@@ -98,15 +118,29 @@ void enclose(CallBase& call, StringRef ending) {
   CallInst* first = builder.CreateCall(
       module.getOrInsertFunction("__heddle_count_sightings", builder.getInt64Ty()));
   first->setDoesNotThrow();
-  auto* invoke = dyn_cast<InvokeInst>(&call);
-  if (invoke != nullptr) SplitCriticalEdge(invoke, 0);
-  builder.SetInsertPoint(invoke != nullptr ? &*invoke->getNormalDest()->getFirstInsertionPt()
-                                           : call.getNextNode());
-  builder.SetCurrentDebugLocation(call.getDebugLoc());
+  moveBehind(builder, call);
   builder
       .CreateCall(module.getOrInsertFunction(ending, builder.getVoidTy(), builder.getInt64Ty()),
                   first)
       ->setDoesNotThrow();
+}
+
+void encloseDiscard(CallBase& call) {
+  Builder builder(&call);
+  callRuntime(builder, "__heddle_discard_begins");
+  moveBehind(builder, call);
+  callRuntime(builder, "__heddle_discard_ends");
+}
+
+// Whoever awaits a task takes its result out of the stage, so one that is still there is unseen.
+void addDropsOfTaskResults(Function& function, SetVector<CallBase*>& discards) {
+  if (!droppedTypeOf(function).starts_with("tokio::runtime::task::core::Stage<")) return;
+  for (Instruction& instruction : instructions(function)) {
+    auto* call = dyn_cast<CallBase>(&instruction);
+    const Function* callee = call != nullptr ? call->getCalledFunction() : nullptr;
+    if (callee != nullptr && droppedTypeOf(*callee).starts_with("core::result::Result<"))
+      discards.insert(call);
+  }
 }
 
 // The library, and a function with a result of the same kind, may only be passing it on.
@@ -117,6 +151,12 @@ bool hasLastWord(const Function& caller) {
 
 }  // namespace
 
+StringRef droppedTypeOf(const Function& function) {
+  if (!isLibraryFunction(function, "library/core/src/ptr/", {"drop_in_place", "drop_glue"}))
+    return "";
+  return function.getSubprogram()->getName().split('<').second;
+}
+
 bool isInRustLibrary(const DIScope& scope) {
   const StringRef file = scope.getFilename();
   return file.contains("library/core/src/") || file.contains("library/alloc/src/") ||
@@ -126,7 +166,9 @@ bool isInRustLibrary(const DIScope& scope) {
 void watchRustResults(Module& module) {
   // All are judged before any is enclosed, since that declares new functions.
   SmallVector<std::pair<CallBase*, StringRef>> calls;
+  SetVector<CallBase*> discards;
   for (Function& producer : module) {
+    addDropsOfTaskResults(producer, discards);
     const bool isOfThread = returnsThreadResult(producer);
     // It runs its initialiser again after a panic, and tells its caller nothing.
     const bool hidesPoison =
@@ -138,7 +180,8 @@ void watchRustResults(Module& module) {
           kindOf(*call->getFunction()) == CodeKind::Optimised) {
         continue;
       }
-      if (hidesPoison || Fate().isOnlyDropped(*call)) {
+      if (Fate fate; hidesPoison || fate.isOnlyDropped(*call)) {
+        if (isOfThread) discards.insert_range(fate.consumersIn(*call->getFunction()));
         calls.emplace_back(call, isOfThread ? "__heddle_thread_result_is_dropped"
                                             : "__heddle_lock_result_is_dropped");
       } else if (isOfThread && hasLastWord(*call->getFunction())) {
@@ -147,6 +190,7 @@ void watchRustResults(Module& module) {
     }
   }
   for (const auto& [call, ending] : calls) enclose(*call, ending);
+  for (CallBase* call : discards) encloseDiscard(*call);
 }
 
 }  // namespace heddle::compile

@@ -7,9 +7,15 @@
 namespace heddle::compile {
 
 // Such a call is known by its type, so it may be `join`, `catch_unwind` or `lock`, a function that
-// passes their result on, or a `collect` of them. The runtime hears where it begins and ends. A
-// result that is kept in memory, or that decides a branch, counts as looked at.
+// passes their result on, or a `collect` of them. The runtime hears where it begins and ends,
+// and where its result is dropped, as it does when tokio drops that of a task. Otherwise a result
+// that is kept in memory, or that decides a branch, counts as looked at.
 void watchRustResults(llvm::Module& module);
+
+inline constexpr llvm::StringLiteral kPayloadBox = "Box<(dyn core::any::Any + core::marker::Send)";
+
+// Empty unless the function is the drop glue of a type.
+[[nodiscard]] llvm::StringRef droppedTypeOf(const llvm::Function& function);
 
 [[nodiscard]] bool isInRustLibrary(const llvm::DIScope& scope);
 

@@ -245,6 +245,10 @@ void explainBadAccess(Scene& scene, const Fault& fault, report::Finding& finding
         "with --allow local-scope, a local lives until its function returns");
     finding.notes.emplace_back(
         "with --allow local-scope, a local lives until its function returns");
+    finding.notes.emplace_back(
+        "with --allow local-scope, a local lives until its function returns");
+    finding.notes.emplace_back(
+        "with --allow local-scope, a local lives until its function returns");
   }
   cause.explainOutcome(scene, narration, finding);
   if (isBadIndex(fault)) {

@@ -13,7 +13,7 @@
 namespace heddle::runtime {
 namespace {
 
-// The site of a `resume_unwind` whose payload came from no panic of its thread.
+// The site of a `resume_unwind` whose payload came from no panic.
 constexpr std::uint64_t kResumedSite = 1;
 
 // These lie in the run's heap, so a pointer to one stays good when a waypoint is restored.
@@ -25,9 +25,11 @@ struct Panic {
   RunList<char> text;      // empty if the program has a panic hook of its own
   std::uint64_t site = 0;  // names an explicit `panic!`; 0 for assertions, `unwrap` and the like
   Address packet = 0;      // holds it, from the end of its thread until somebody takes or drops it
+  Address payload = 0;     // its box, from when it is caught until that is dropped or resumed
   ThreadId ended{};        // that thread, which may have had the panic from another
 
   bool needsLook = true;  // the main thread may catch its own panics and ignore them
+  bool isOfTask = false;  // of tokio, which is like a thread wherever it runs
   bool isResultSeen = false;
   std::uint32_t poisonSightings = 0;
   bool poisons = false;
@@ -61,11 +63,12 @@ struct Sighting {
 struct Progress {
   Panic* latest = nullptr;   // raised by this thread, or handed to it
   Panic* earlier = nullptr;  // one that `latest` may only be passing on
-  Panic* fatal = nullptr;    // the one that ends this thread
   std::uint64_t nextSite = 0;
-  bool isPanicking = false;
-  bool isEnding = false;  // `fatal` has left the thread's closure, and is not yet in its packet
+  RunList<Panic*> unwinding;  // a destructor may raise and catch another meanwhile
+  bool isEnding = false;      // one has left the thread's closure, and is about to be caught
+  Panic* fatal = nullptr;     // that one, until it is in the thread's packet
   RunList<Sighting> sightings;
+  std::uint32_t discards = 0;  // calls under way that drop a result which nobody has looked at
 };
 PerThread<Progress> progress;
 
@@ -141,7 +144,8 @@ bool isMainThread() { return machine.self->parent == kNoThread || loom::isModelT
 void beginPanic() {
   Progress& own = *progress;
   const bool wasHanded = own.latest != nullptr && own.latest->thread != machine.id;
-  own.earlier = wasHanded || own.isPanicking ? own.latest : nullptr;
+  own.earlier = wasHanded ? own.latest : nullptr;
+  if (!own.unwinding.empty()) own.earlier = own.unwinding.back();
   const Point point = here();
   auto* const panic =
       new (runHeap.allocate(sizeof(Panic))) Panic{.thread = machine.id,
@@ -153,46 +157,70 @@ void beginPanic() {
   if (machine.concurrent && machine.tracing) panic->traceStep = trace().steps.size();
   history->panics.push(panic);
   own.latest = panic;
-  own.isPanicking = true;
+  own.unwinding.push(panic);
 }
 
 // The panic unwinds again, so whoever catches it next has to look at it.
 void raiseAgain(Panic& panic) {
   panic.isResultSeen = false;
   progress->latest = &panic;
-  progress->isPanicking = true;
+  progress->unwinding.push(&panic);
 }
 
 void describePanic(std::string_view text) {
-  const Progress& own = *progress;
-  if (own.latest == nullptr) return;
+  Progress& own = *progress;
+  if (own.unwinding.empty()) return;
   own.latest->text.resize(text.size());
   std::ranges::copy(text, own.latest->text.begin());
   if (own.earlier == nullptr || !onlyPassesOn(text)) return;
   own.latest->needsLook = false;
+  own.unwinding.pop();
   raiseAgain(*own.earlier);
 }
 
-void resumePanic() {
-  if (progress->latest != nullptr) return raiseAgain(*progress->latest);
+Panic* takePanicWith(Address payload) {
+  if (!history.isUsed()) return nullptr;
+  Panic** const found = std::ranges::find(history->panics, payload, &Panic::payload);
+  if (found == history->panics.end()) return nullptr;
+  (*found)->payload = 0;
+  return *found;
+}
+
+void resumePanic(Address payload) {
+  if (Panic* const panic = takePanicWith(payload)) return raiseAgain(*panic);
   progress->nextSite = kResumedSite;
   beginPanic();
 }
 
-void catchPanic() {
+void catchPanic(Address payload) {
   Progress& own = *progress;
-  own.isPanicking = false;
-  if (own.latest != nullptr && !own.isEnding) hand(*own.latest, Sighting::Through::Catch);
+  own.discards = 0;
+  if (own.unwinding.empty()) return;
+  Panic& panic = *own.unwinding.back();
+  own.unwinding.pop();
+  takePanicWith(payload);  // one that was unboxed, and whose address has been used again
+  panic.payload = payload;
+  if (std::exchange(own.isEnding, false)) {
+    own.fatal = &panic;
+  } else {
+    hand(panic, Sighting::Through::Catch);
+  }
+}
+
+// The result may have come a long way, through memory or from an executor's task.
+void dropPayload(Address payload) {
+  Panic* const panic = takePanicWith(payload);
+  if (panic == nullptr || progress->discards == 0 || !panic->isResultSeen) return;
+  lose(*panic, panic->isOfTask ? "a panic in a task that nobody awaits"
+                               : "a panic that is caught and ignored");
 }
 
 // The unwinder calls this twice: once it knows that nothing nearer catches, and after the
 // clean-ups.
 void leaveThreadFunction(bool hasUnwound) {
   Progress& own = *progress;
-  if (own.latest == nullptr) beginPanic();  // an exception of another language
-  if (isMainThread()) failWithLatestPanic("a panic");
-  // The clean-ups may join threads or catch panics, which changes `latest`.
-  if (!hasUnwound) own.fatal = own.latest;
+  if (own.unwinding.empty()) beginPanic();  // an exception of another language
+  if (isMainThread()) fail(faultOf(*own.unwinding.back(), "a panic"));
   own.isEnding = hasUnwound;
 }
 
@@ -212,11 +240,14 @@ void dropSightings(std::size_t first, bool arePoison) {
   }
 }
 
-bool mayPoison() { return history.isUsed() && progress->isPanicking && machine.step != 0; }
+bool isPanicking() { return history.isUsed() && !progress->unwinding.empty(); }
+
+bool mayPoison() { return isPanicking() && machine.step != 0; }
 
 void poisonWithLastEvent() {
-  progress->latest->poisons = true;
-  history->poisonings.push({progress->latest, machine.id, machine.step - 1});
+  Panic* const panic = progress->unwinding.back();
+  panic->poisons = true;
+  history->poisonings.push({panic, machine.id, machine.step - 1});
 }
 
 std::uint64_t countAt(std::uint64_t site) {
@@ -269,9 +300,9 @@ void notePoisonSeen() {
 
 void notePacketDropped(Address packet, bool isLastOwner, bool isScoped) {
   if (!history.isUsed()) return;
-  if (std::exchange(progress->isEnding, false)) {
-    progress->fatal->packet = packet;
-    progress->fatal->ended = machine.id;
+  if (Panic* const fatal = std::exchange(progress->fatal, nullptr)) {
+    fatal->packet = packet;
+    fatal->ended = machine.id;
   }
   Panic* const panic = isLastOwner ? panicIn(packet) : nullptr;
   if (panic == nullptr) return;
@@ -329,7 +360,7 @@ std::string textOfLatestPanic(ThreadId thread) {
 }
 
 void failIfPanicking() {
-  if (history.isUsed() && progress->isPanicking) failWithLatestPanic("a panic that aborts");
+  if (isPanicking()) failWithLatestPanic("a panic that aborts");
 }
 
 }  // namespace heddle::runtime
@@ -345,9 +376,24 @@ void __heddle_panic_is_explicit(std::uint64_t site) { progress->nextSite = site;
 
 void __heddle_panic_begins() { beginPanic(); }
 
-void __heddle_panic_resumes() { resumePanic(); }
+void __heddle_panic_resumes(const void* payload) { resumePanic(addressOf(payload)); }
 
-void __heddle_panic_is_caught() { catchPanic(); }
+void __heddle_panic_is_caught(const void* payload) { catchPanic(addressOf(payload)); }
+
+void __heddle_payload_is_dropped(const void* payload) { dropPayload(addressOf(payload)); }
+
+void __heddle_task_has_panicked() {
+  Panic* const panic = progress->latest;
+  if (panic != nullptr) panic->needsLook = panic->isOfTask = true;
+}
+
+void __heddle_discard_begins() {
+  if (history.isUsed()) progress->discards++;
+}
+
+void __heddle_discard_ends() {
+  if (history.isUsed() && progress->discards != 0) progress->discards--;
+}
 
 void __heddle_panic_says(const char* text, std::size_t size) { describePanic({text, size}); }
 

@@ -44,6 +44,12 @@
 // args: --entry pool_swallows_it
 // says: caught and ignored: worker fails
 // expect: assertion
+// args: --entry receiver_ignores_it
+// says: caught and ignored: worker fails
+// expect: assertion
+// args: --entry another_thread_resumes_it
+// says: a panic: worker fails
+// expect: assertion
 // says: returns an error: "no input"
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::thread::{scope, spawn};
@@ -128,6 +134,20 @@ fn pool_swallows_it() {
     spawn(|| drop(std::panic::catch_unwind(work)))
         .join()
         .unwrap();
+}
+
+fn caught_by_a_worker() -> std::sync::mpsc::Receiver<std::thread::Result<()>> {
+    let (sender, receiver) = std::sync::mpsc::channel();
+    spawn(move || sender.send(std::panic::catch_unwind(work)).unwrap());
+    receiver
+}
+
+fn receiver_ignores_it() {
+    let _ = caught_by_a_worker().recv();
+}
+
+fn another_thread_resumes_it() {
+    std::panic::resume_unwind(caught_by_a_worker().recv().unwrap().unwrap_err());
 }
 
 fn main() -> Result<(), &'static str> {
