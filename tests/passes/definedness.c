@@ -48,8 +48,8 @@ void field_never_set(void) {
 }
 
 // CHECK-LABEL: @address(
-// CHECK: call void @__heddle_uninitialised()
-void address(int *base) { base[from] = 0; }
+// CHECK-COUNT-2: call void @__heddle_uninitialised()
+void address(int* base) { base[from] = 0; }
 
 // CHECK-LABEL: @divisor(
 // CHECK: call void @__heddle_uninitialised()

@@ -22,8 +22,10 @@ constexpr std::int64_t kShortestLeap = 48;
 
 constexpr StringLiteral kAccessed = "heddle-accessed";
 
-void callIf(llvm::Value* condition, Instruction& before, StringRef hook,
-            ArrayRef<llvm::Value*> arguments) {
+// Returns the branch.
+Instruction* callIf(llvm::Value* condition, Instruction& before, StringRef hook,
+                    ArrayRef<llvm::Value*> arguments) {
+  BasicBlock* fork = before.getParent();
   Builder builder(
       SplitBlockAndInsertIfThen(condition, before.getIterator(), /*Unreachable=*/false,
                                 MDBuilder(before.getContext()).createUnlikelyBranchWeights()));
@@ -36,6 +38,14 @@ void callIf(llvm::Value* condition, Instruction& before, StringRef hook,
       arguments);
   call->setDoesNotThrow();
   call->setCannotMerge();
+  for (unsigned i = 0; i < arguments.size(); i++) call->addParamAttr(i, Attribute::NoUndef);
+  return fork->getTerminator();
+}
+
+// The access reports an uninitialised address, so the branch need not.
+void guardAccess(llvm::Value* condition, Instruction& access, StringRef hook,
+                 ArrayRef<llvm::Value*> arguments) {
+  markOwn(callIf(condition, access, hook, arguments));
 }
 
 bool accessesArgument(const CallBase& call, unsigned position) {
@@ -103,9 +113,10 @@ void lowerSubscript(CallInst& marker) {
     findUses(*step, /*isInside=*/false, uses);
     for (const auto& [place, needsElement] : uses) {
       Builder builder(place);
-      callIf(builder.CreateICmp(needsElement ? CmpInst::ICMP_UGE : CmpInst::ICMP_UGT, index, count),
-             *place, "__heddle_bad_subscript",
-             {step->getPointerOperand(), builder.getInt64(size), index, count});
+      guardAccess(
+          builder.CreateICmp(needsElement ? CmpInst::ICMP_UGE : CmpInst::ICMP_UGT, index, count),
+          *place, "__heddle_bad_subscript",
+          {step->getPointerOperand(), builder.getInt64(size), index, count});
     }
   }
   marker.replaceAllUsesWith(index);
@@ -154,7 +165,7 @@ void checkLeap(const Leap& leap) {
   llvm::Value* isFar =
       builder.CreateICmpUGE(builder.CreateAdd(distance, builder.getInt64(kShortestLeap)),
                             builder.getInt64(2 * kShortestLeap));
-  callIf(isFar, *leap.user, "__heddle_leap", {leap.base, address});
+  guardAccess(isFar, *leap.user, "__heddle_leap", {leap.base, address});
 }
 
 }  // namespace

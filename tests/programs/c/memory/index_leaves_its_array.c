@@ -32,6 +32,8 @@
 // says: 120 bytes past the end of an 8-byte object
 // expect: out-of-bounds
 // args: -DFAULT=pointer[two*12]=7
+// expect: uninitialised
+// args: -DFAULT=box.items[*(int*)malloc(4)]=7
 // Every faulty access lands in memory that is alive, so no red zone shows it.
 #include <pthread.h>
 #include <stddef.h>
