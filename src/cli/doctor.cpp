@@ -14,6 +14,7 @@
 #include "compile/build.hpp"
 #include "compile/cache.hpp"
 #include "compile/cache_limit.hpp"
+#include "compile/cxx_library.hpp"
 #include "compile/process.hpp"
 #include "compile/rustc.hpp"
 #include "compile/toolchain.hpp"
@@ -83,6 +84,7 @@ constexpr auto kNeeds = std::to_array<Need>({
     {"linker", pathOf<compile::findLinker>, nullptr},
     {"C library", pathOf<compile::findLibcFolder>, nullptr},
     {"GCC libraries", pathOf<compile::findGccFolder>, nullptr},
+    {"libstdc++", [] { return compile::findCxxLibrary({}).folder.string(); }, "C++ programs"},
     {"Heddle runtime", pathOf<compile::findRuntimeLibrary>, nullptr},
     {"Heddle headers", [] { return findOwn("include/heddle"); }, "<heddle/heddle.h>"},
     {"Heddle crate", [] { return findOwn("share/heddle/rust/heddle"); }, "`use heddle` in Rust"},
