@@ -1,7 +1,8 @@
 #include "runtime/stacks.hpp"
 
 #include <fmt/core.h>
-#include <unwind.h>
+
+#include <array>
 
 #include "runtime/faults.hpp"
 #include "runtime/libs/thread_traits.hpp"
@@ -13,41 +14,24 @@ namespace {
 constexpr std::uint64_t kGrowthUnit = 32 << 10;
 // A return address, a frame pointer and one aligned slot: what an unoptimised call takes at least.
 constexpr std::uint64_t kSmallestFrame = 32;
+constexpr std::uint64_t kFrameAlignment = 16;
 
-#if defined(__x86_64__)
-constexpr int kFramePointer = 6;
-#else
-constexpr int kFramePointer = 29;
-#endif
-
-// The frame of the innermost call of the program's, or 0. Libraries keep no frame pointers, so this
-// takes the unwinder, which is too slow for the whole stack.
-Address findProgramFrame() {
-  Address frame = 0;
-  const auto visit = [](_Unwind_Context* context, void* found) {
-    if (!isInImage(_Unwind_GetIP(context))) return _URC_NO_REASON;
-    const Address pointer = _Unwind_GetGR(context, kFramePointer);
-    if (pointer < machine.self->stackFloor || pointer >= machine.self->stackTop) {
-      return _URC_NO_REASON;
-    }
-    *static_cast<Address*>(found) = pointer;
-    return _URC_END_OF_STACK;
-  };
-  _Unwind_Backtrace(visit, &frame);
-  return frame;
-}
-
-std::uint64_t estimateUse(Address frame) {
+// Libraries keep no frame pointers, and a signal handler cannot use the unwinder, which it may have
+// interrupted. So wherever the chain of frames is broken, this searches for its next link.
+std::uint64_t estimateUse() {
   const Thread& self = *machine.self;
   std::uint64_t use = 0;
   for (const std::uint32_t index : self.liveLocals) {
     if (!isDead(self.locals.blocks[index])) use += self.locals.blocks[index].size;
   }
-  while (frame != 0 && frame % sizeof(Address) == 0) {
-    const Address caller = *pointerTo<Address>(frame);
-    if (caller <= frame || caller >= self.stackTop) break;
-    use += std::min(caller - frame, kSmallestFrame);
-    frame = caller;
+  Address frame = addressOf(__builtin_frame_address(0));
+  if (frame < self.stackFloor || frame >= self.stackTop) frame = self.stackFloor;  // in the handler
+  while (frame + kFrameAlignment <= self.stackTop) {
+    const auto [caller, returnAddress] = *pointerTo<std::array<Address, 2>>(frame);
+    const bool isCall = caller > frame && caller < self.stackTop && caller % kFrameAlignment == 0 &&
+                        isInImage(returnAddress);
+    if (isCall) use += std::min(caller - frame, kSmallestFrame);
+    frame = isCall ? caller : frame + kFrameAlignment;
   }
   return use;
 }
@@ -91,7 +75,7 @@ bool isBeyondStack(Address address) {
 
 void growStack(Address address) {
   Thread& self = *machine.self;
-  checkFits(estimateUse(findProgramFrame()));
+  checkFits(estimateUse());
   const std::uint64_t depth = self.stackTop - address;
   if (depth > kStackSize) {
     fail(Verdict::Incomplete,
@@ -103,7 +87,7 @@ void growStack(Address address) {
 void checkStackUse(std::uint64_t newLocal) {
   Thread& self = *machine.self;
   const Address frame = addressOf(__builtin_frame_address(0));
-  const std::uint64_t use = estimateUse(frame) + std::min(newLocal, kCheckedSize);
+  const std::uint64_t use = estimateUse() + std::min(newLocal, kCheckedSize);
   // Near the limit, estimates are still spaced so that their cost is in proportion to the locals.
   self.stackCredit = self.stackTop - frame + std::max(checkFits(use), use / 64);
 }

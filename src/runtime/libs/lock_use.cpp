@@ -84,7 +84,7 @@ void requireAccessible(const void* object, std::uint64_t size) {
   if (accessibleBytes(object, size) != size) readBytes(object, size);
 }
 
-bool endUse(const void* object) { return remove(findLatest(object, isOwn)); }
+bool endEarlierUse(const void* object) { return remove(findLatest(object, isOwn)); }
 
 void endAnyUse(const void* object) { remove(findLatest(object, isActive)); }
 

@@ -50,8 +50,16 @@ struct LockUse {
 inline void beginUse(const void* object, Use use, const void* mutex = nullptr) {
   lockUses->push({addressOf(object), addressOf(mutex), machine.id, use, false});
 }
-// Returns false if the running thread was not using the object.
-bool endUse(const void* object);
+// These return false if the running thread was not using the object.
+bool endEarlierUse(const void* object);
+inline bool endUse(const void* object) {
+  RunList<LockUse>& uses = *lockUses;
+  if (uses.empty() || uses.back().object != addressOf(object) || uses.back().thread != machine.id) {
+    return endEarlierUse(object);
+  }
+  uses.pop();
+  return true;
+}
 void endAnyUse(const void* object);
 // Where the user allows it: releases a lock that the running thread does not hold.
 void unlockForAnother(void* word, std::uint32_t unlocked);

@@ -11,16 +11,22 @@ namespace heddle::runtime {
 template <typename T>
 class HiddenVariable {
  public:
+  HiddenVariable() = default;
+  // With a name for reports.
+  explicit HiddenVariable(const char* name) : variable_{.name = name} {}
+
   T* get() {
     if (*address_ == nullptr) {
       *address_ = static_cast<T*>(
           allocate(sizeof(T), alignof(std::max_align_t), Contents::Zero, Region::Storage::Global));
+      if (variable_.name != nullptr) machine.self->heap.blocks.back().variable = &variable_;
     }
     return *address_;
   }
 
  private:
   RunState<T*> address_;
+  abi::Variable variable_{};
 };
 
 // Guards state that many threads may read. A change that is not ordered with every other use would

@@ -19,7 +19,8 @@ const Known kLockedStreams = Known::fact("locked-streams", lockedStreams);
 
 PerThread<std::array<std::uint32_t, kStreams>> depths;
 // Each stands for its stream's buffer, so that a use without the lock can race.
-std::array<HiddenVariable<char>, kStreams> buffers;
+std::array<HiddenVariable<char>, kStreams> buffers{
+    HiddenVariable<char>("stdin"), HiddenVariable<char>("stdout"), HiddenVariable<char>("stderr")};
 
 Address keyOf(int descriptor) { return kStreamLocks + descriptor * sizeof(std::uint32_t); }
 

@@ -8,6 +8,7 @@
 // args: -DFIRST=countThenPrint -DSECOND=printThenCount
 // expect: race
 // args: -DFIRST=printUnlocked -DSECOND=print
+// says: `stdout` is written
 // expect: deadlock
 // args: -DFIRST=joinUnderLock -DSECOND=print
 // says: waits to lock `stdout`
