@@ -2,11 +2,13 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <utility>
 #include <vector>
 
 #include "report/text.hpp"
 #include "runtime/faults.hpp"
 #include "runtime/memory.hpp"
+#include "runtime/red_zones.hpp"
 
 namespace heddle::runtime {
 namespace {
@@ -63,6 +65,12 @@ extern "C" {
 
 void __heddle_bad_subscript(const void* array, std::uint64_t size, std::int64_t index,
                             std::uint64_t count) {
+  // An element just past a whole object lies in its red zone, and that report says more.
+  const std::optional<Extent> object = objectOf(addressOf(array));
+  if (std::cmp_equal(index, count) && size / count <= abi::kSmallestRedZone && object &&
+      object->begin + object->size == addressOf(array) + size) {
+    return;
+  }
   reportIndex(fmt::format("index {} is out of bounds for an array of {}", index,
                           report::counted(count, "element")),
               {addressOf(array), size});

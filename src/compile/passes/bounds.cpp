@@ -10,15 +10,13 @@
 
 #include "compile/passes/code_kind.hpp"
 #include "compile/passes/markers.hpp"
+#include "runtime/red_zones.hpp"
 
 namespace heddle::compile {
 
 using namespace llvm;
 
 namespace {
-
-// Every object has a red zone of at least this size on either side.
-constexpr std::int64_t kShortestLeap = 48;
 
 constexpr StringLiteral kAccessed = "heddle-accessed";
 
@@ -145,7 +143,7 @@ llvm::Value* baseOfLeap(llvm::Value* address, const DataLayout& layout) {
     address = step->getPointerOperand();
   }
   if (varies) return address;
-  if (!strides || distance.abs().ult(kShortestLeap)) return nullptr;
+  if (!strides || distance.abs().ult(abi::kSmallestRedZone)) return nullptr;
   std::uint64_t size = 0;
   const bool isInside = isa<GlobalVariable, AllocaInst>(address) &&
                         getObjectSize(address, size, layout, nullptr) && distance.ult(size);
@@ -163,8 +161,8 @@ void checkLeap(const Leap& leap) {
   llvm::Value* address = leap.user->getOperand(leap.operand);
   llvm::Value* distance = builder.CreateSub(toBits(builder, address), toBits(builder, leap.base));
   llvm::Value* isFar =
-      builder.CreateICmpUGE(builder.CreateAdd(distance, builder.getInt64(kShortestLeap)),
-                            builder.getInt64(2 * kShortestLeap));
+      builder.CreateICmpUGE(builder.CreateAdd(distance, builder.getInt64(abi::kSmallestRedZone)),
+                            builder.getInt64(2 * abi::kSmallestRedZone));
   guardAccess(isFar, *leap.user, "__heddle_leap", {leap.base, address});
 }
 
