@@ -70,6 +70,10 @@ void addBitcodeFlags(const Flags& flags, const fs::path& tools, Fields& command)
     command.emplace_back("-Csave-temps");
   }
   std::erase_if(command, [](const std::string& word) { return word == "-O" || word == "-g"; });
+  if (!flags.last("-Csymbol-mangling-version")) {
+    command.insert(command.end(), compile::kStableManglingFlags.begin(),
+                   compile::kStableManglingFlags.end());
+  }
   setenv(compile::kUnstableFlagsVariable, "1", 1);
   command.insert(command.end(), compile::kUnoptimisedFlags.begin(),
                  compile::kUnoptimisedFlags.end());

@@ -42,6 +42,7 @@ Command rustcCommand(const fs::path& root, bool isProgram, const std::vector<std
   Command command{"/usr/bin/env", std::string(kUnstableFlagsVariable) + "=1",
                   findRustc(),    asArgument(root),
                   "--cfg=heddle", "-Cdebug-assertions=on"};
+  command.insert(command.end(), kStableManglingFlags.begin(), kStableManglingFlags.end());
   if (!optionValue(flags, "--edition")) command.emplace_back("--edition=2021");
   if (!optionValue(flags, "--crate-name")) command.push_back("--crate-name=" + crateNameFor(root));
   if (!optionValue(flags, "--cap-lints")) command.emplace_back("--cap-lints=allow");

@@ -25,6 +25,9 @@ inline constexpr std::array kUnoptimisedFlags{"-Copt-level=1",
                                               "-Zllvm-module-flag=heddle-scoped-rust:u32:1:max"};
 // With this set to 1, a stable compiler takes -Z flags.
 constexpr const char* kUnstableFlagsVariable = "RUSTC_BOOTSTRAP";
+// That also gives it a nightly's default mangling, which would change the names in reports.
+inline constexpr std::array kStableManglingFlags{"-Zunstable-options",
+                                                 "-Csymbol-mangling-version=legacy"};
 
 struct Crate {
   std::string name;

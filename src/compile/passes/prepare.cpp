@@ -134,6 +134,14 @@ bool isUnreliableScopeEnd(const Instruction& instruction) {
          kindOf(*marker->getFunction()) == CodeKind::Optimised;
 }
 
+// Such a local is never promoted, so its markers would stay in the way of the loop passes.
+bool marksEmptyLocal(const Instruction& instruction) {
+  if (!instruction.isLifetimeStartOrEnd()) return false;
+  const auto* local = dyn_cast<AllocaInst>(instruction.getOperand(0));
+  return local != nullptr &&
+         local->getAllocationSize(local->getDataLayout()) == TypeSize::getZero();
+}
+
 // It orders nothing between threads, unless the program pairs it with `membarrier`.
 void lowerCompilerFence(FenceInst& fence) {
   if (fence.getOrdering() == AtomicOrdering::SequentiallyConsistent &&
@@ -146,7 +154,7 @@ void lowerCompilerFence(FenceInst& fence) {
 
 void prepareInstruction(Instruction& instruction, const DroppedAttributes& dropped) {
   instruction.dropPoisonGeneratingFlags();
-  if (isUnreliableScopeEnd(instruction)) {
+  if (isUnreliableScopeEnd(instruction) || marksEmptyLocal(instruction)) {
     instruction.eraseFromParent();
   } else if (auto* call = dyn_cast<CallBase>(&instruction)) {
     prepareCall(*call, dropped);

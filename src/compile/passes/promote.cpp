@@ -118,6 +118,20 @@ void removeMarkerFills(Function& function) {
   }
 }
 
+// SROA leaves such pieces behind, and their markers would stand in the way of the loop passes.
+void removeUnaccessedLocals(Function& function) {
+  SmallVector<AllocaInst*, 8> unaccessed;
+  for (Instruction& instruction : function.getEntryBlock()) {
+    auto* local = dyn_cast<AllocaInst>(&instruction);
+    if (local != nullptr && all_of(local->users(), IsaPred<LifetimeIntrinsic>))
+      unaccessed.push_back(local);
+  }
+  for (AllocaInst* local : unaccessed) {
+    while (!local->use_empty()) cast<Instruction>(local->user_back())->eraseFromParent();
+    local->eraseFromParent();
+  }
+}
+
 // `tried` holds the locals that an earlier round offered to SROA, or that SROA made.
 bool promoteOnce(Function& function, PassRunner& runner, SmallPtrSetImpl<AllocaInst*>& tried) {
   SmallVector<AllocaInst*, 16> kept;
@@ -162,6 +176,7 @@ void promoteLocals(Function& function, PassRunner& runner) {
   for (unsigned round = 0; round < kMaxRounds && promoteOnce(function, runner, tried); ++round) {
     simplify(function);
   }
+  removeUnaccessedLocals(function);
 }
 
 }  // namespace heddle::compile

@@ -73,7 +73,8 @@ bool leadsStraightTo(const LoadInst& load, const BasicBlock* entry) {
     for (const Instruction& instruction : reverse(*block)) {
       if (&instruction == &load) return true;
       if (instruction.isAtomic() || instruction.isVolatile()) return false;
-      if (isa<CallBase>(instruction) && !isPure(instruction)) return false;
+      if (isa<CallBase>(instruction) && !isPure(instruction) && !instruction.isLifetimeStartOrEnd())
+        return false;
     }
     block = block->getSinglePredecessor();
   }

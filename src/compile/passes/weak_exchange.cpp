@@ -12,7 +12,7 @@ using namespace llvm;
 namespace {
 
 bool isHarmless(const Instruction& instruction) {
-  return isPure(instruction) || isJump(instruction) ||
+  return isPure(instruction) || isJump(instruction) || instruction.isLifetimeStartOrEnd() ||
          (hintOf(instruction) == Hint::Yield && instruction.use_empty());
 }
 
