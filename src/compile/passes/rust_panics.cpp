@@ -45,7 +45,8 @@ void watchCatch(Function& function) {
     Builder builder(exit);
     llvm::Value* box = exit->getReturnValue();
     if (box->getType()->isStructTy()) box = builder.CreateExtractValue(box, 0);
-    passPayload(builder, "__heddle_panic_is_caught", box);
+    passPayload(builder, "__heddle_panic_is_caught",
+                builder.CreateBitOrPointerCast(box, builder.getPtrTy()));
   }
 }
 

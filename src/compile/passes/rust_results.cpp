@@ -30,11 +30,20 @@ bool onlyConverts(const Function& function) {
              {"is_some", "is_none", "flatten", "transpose", "unwrap_or", "unwrap_or_default"});
 }
 
+StringRef resultTypeOf(const Function& function) {
+  const DISubprogram* source = function.getSubprogram();
+  if (source == nullptr || source->getType() == nullptr) return "";
+  const auto types = source->getType()->getTypeArray();
+  return types.size() != 0 && types[0] != nullptr ? types[0]->getName() : "";
+}
+
 // Follows a result through unoptimised code, as in `let _ = result` and `result.ok();`.
 class Fate {
  public:
   bool isOnlyDropped(CallBase& producer) {
     seen_.insert(&producer);
+    if (resultTypeOf(*producer.getCalledFunction()).starts_with("Poll<"))
+      await_ = producer.getDebugLoc();
     return producer.hasStructRetAttr() ? isOnlyDroppedFrom(*producer.getArgOperand(0))
                                        : allUsesDrop(producer);
   }
@@ -66,6 +75,9 @@ class Fate {
             BinaryOperator, SelectInst>(user)) {
       return allUsesDropOnce(user);
     }
+    // `.await` asks only whether the result is ready.
+    if (isa<BranchInst, SwitchInst>(user))
+      return await_ != nullptr && user.getDebugLoc().get() == await_;
     if (auto* store = dyn_cast<StoreInst>(&user))
       return isOnlyDroppedFrom(*store->getPointerOperand());
     if (auto* copy = dyn_cast<MemTransferInst>(&user)) return isOnlyDroppedFrom(*copy->getDest());
@@ -81,14 +93,8 @@ class Fate {
 
   SmallPtrSet<const llvm::Value*, 8> seen_;
   SmallVector<CallBase*, 4> consumers_;
+  const DILocation* await_ = nullptr;
 };
-
-StringRef resultTypeOf(const Function& function) {
-  const DISubprogram* source = function.getSubprogram();
-  if (source == nullptr || source->getType() == nullptr) return "";
-  const auto types = source->getType()->getTypeArray();
-  return types.size() != 0 && types[0] != nullptr ? types[0]->getName() : "";
-}
 
 bool holdsPanic(StringRef type) {
   const StringRef arguments = type.split("Result<").second;

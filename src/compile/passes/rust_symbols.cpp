@@ -44,6 +44,20 @@ void replaceDefaultAllocator(Module& module) {
   }
 }
 
+// Of two threads that end the process, the library lets the second `pause` until the first is done.
+void replacePauseAtExit(Module& module) {
+  Function* pause = module.getFunction("pause");
+  if (pause == nullptr) return;
+  for (User* user : make_early_inc_range(pause->users())) {
+    auto* call = dyn_cast<CallBase>(user);
+    const DILocation* place = call != nullptr ? call->getDebugLoc().get() : nullptr;
+    if (place != nullptr && place->getScope()->getSubprogram()->getName() == "unique_thread_exit") {
+      call->setCalledFunction(
+          module.getOrInsertFunction("__heddle_await_exit", call->getFunctionType()));
+    }
+  }
+}
+
 }  // namespace
 
 bool isRustFunction(const Function& function, StringRef module, StringRef name) {
@@ -68,6 +82,7 @@ BasicBlock& emptyBody(Function& function) {
 
 void replaceRustFunctions(Module& module) {
   replaceDefaultAllocator(module);
+  replacePauseAtExit(module);
   for (const auto& [path, name, symbol] : kReplacements) {
     Function* replacement = module.getFunction(symbol);
     if (replacement == nullptr) continue;

@@ -74,6 +74,9 @@ void __heddle_channel_times_out(const void* local) {
   addToJournal(JournalEntry::What::Initialise, addressOf(local), 1);
 }
 
+// Another thread is ending the process.
+int __heddle_await_exit() { stopThread(Stop::Exit); }
+
 // The loop passes call this where they have left a counter's overflow check out of their reckoning.
 void __heddle_assume_no_overflow() {
   if (!machine.concurrent) return;

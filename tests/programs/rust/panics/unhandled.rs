@@ -50,6 +50,9 @@
 // args: --entry another_thread_resumes_it
 // says: a panic: worker fails
 // expect: assertion
+// args: --entry awaited_and_ignored
+// says: is ignored: worker fails
+// expect: assertion
 // says: returns an error: "no input"
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::thread::{scope, spawn};
@@ -148,6 +151,15 @@ fn receiver_ignores_it() {
 
 fn another_thread_resumes_it() {
     std::panic::resume_unwind(caught_by_a_worker().recv().unwrap().unwrap_err());
+}
+
+fn awaited_and_ignored() {
+    use std::task::{Context, Waker};
+    let join = async { spawn(work).join() };
+    let task = std::pin::pin!(async {
+        let _ = join.await;
+    });
+    let _ = std::future::Future::poll(task, &mut Context::from_waker(Waker::noop()));
 }
 
 fn main() -> Result<(), &'static str> {
