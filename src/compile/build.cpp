@@ -103,7 +103,7 @@ class Build {
     if (request_.followsReads) askForReadUses(module);
     askForRelativePaths(module);
     instrument(module, *target);
-    defineProgramRecord(module, /*hasOpaqueCode=*/needsCxxLibrary_);
+    defineProgramRecord(module);
 
     LinkRequest linking;
     linking.objects = {request_.scratch / "program.o"};

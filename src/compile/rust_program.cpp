@@ -77,7 +77,7 @@ bool linkRustProgram(const RustProgram& program) {
   const auto target = targetFor(module);
   keepVariables(module);  // each failure leaves a checkpoint
   instrument(module, *target);
-  defineProgramRecord(module, /*hasOpaqueCode=*/linking.needsCxxLibrary);
+  defineProgramRecord(module);
   const fs::path object = program.scratch / "program.o";
   emitObject(module, *target, object);
 

@@ -55,7 +55,6 @@ constexpr const char* kGlobalsSection = "heddle_globals";
 struct Program {
   const Global* globalsBegin;
   const Global* globalsEnd;
-  std::uint64_t hasOpaqueCode;  // 1 if it links code that calls no hooks: libstdc++
 };
 constexpr const char* kProgramSymbol = "__heddle_program";
 

@@ -222,7 +222,6 @@ void setUpMemory() {
   markLive(image().writable, 0);
   const auto* program = static_cast<const abi::Program*>(dlsym(RTLD_DEFAULT, abi::kProgramSymbol));
   if (program == nullptr) giveUp("this executable was not built by Heddle");
-  machine.hasOpaqueCode = program->hasOpaqueCode != 0;
   registerGlobals({program->globalsBegin, program->globalsEnd});
 }
 

@@ -22,9 +22,7 @@ struct Machine {
   bool concurrent = false;
   bool tracing = false;
   bool inspectsAccesses = false;  // when tracing, or once a race has been declared deliberate
-  // Code that was not instrumented may write to checked memory.
-  bool hasOpaqueCode = false;
-  bool exited = false;  // main has returned, or some thread has called exit
+  bool exited = false;            // main has returned, or some thread has called exit
   // What the passes say of the call that comes next. Its model clears them before it can pause.
   bool isArgumentUnused = false;
   bool isResultUnused = false;

@@ -184,7 +184,7 @@ class Driver {
                         .compilerFlags = arguments_.compilerFlags,
                         .executable = output};
     request.objects.push_back(makeObject([&](llvm::Module& module) {
-      defineProgramRecord(module, /*hasOpaqueCode=*/request.needsCxxLibrary);
+      defineProgramRecord(module);
       std::string copied;
       for (const fs::path& library : libraries.copied) copied += library.string() + '\0';
       defineText(module, copied, llvm::GlobalValue::ExternalLinkage).setName(kProjectSymbol);

@@ -83,7 +83,7 @@ void instrumentGlobals(Module& module, VariableRecords& variables) {
   appendToUsed(module, {table});
 }
 
-void defineProgramRecord(Module& module, bool hasOpaqueCode) {
+void defineProgramRecord(Module& module) {
   // Weak, because a program without globals has no such section.
   const auto boundary = [&](StringRef prefix) {
     auto* symbol = new GlobalVariable(module, Type::getInt8Ty(module.getContext()),
@@ -92,9 +92,7 @@ void defineProgramRecord(Module& module, bool hasOpaqueCode) {
     symbol->setVisibility(GlobalValue::HiddenVisibility);
     return symbol;
   };
-  Constant* content = ConstantStruct::getAnon(
-      {boundary("__start_"), boundary("__stop_"),
-       ConstantInt::get(Type::getInt64Ty(module.getContext()), hasOpaqueCode ? 1 : 0)});
+  Constant* content = ConstantStruct::getAnon({boundary("__start_"), boundary("__stop_")});
   module.insertGlobalVariable(new GlobalVariable(content->getType(), /*isConstant=*/true,
                                                  GlobalValue::ExternalLinkage, content,
                                                  abi::kProgramSymbol));

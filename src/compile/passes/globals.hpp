@@ -9,6 +9,6 @@ namespace heddle::compile {
 void instrumentGlobals(llvm::Module& module, VariableRecords& variables);
 
 // For exactly one module of an executable.
-void defineProgramRecord(llvm::Module& module, bool hasOpaqueCode);
+void defineProgramRecord(llvm::Module& module);
 
 }  // namespace heddle::compile
