@@ -11,7 +11,7 @@ from pathlib import Path
 from cli_test import EMPTY, FAILING, HEDDLE, LITMUS, CommandTest
 
 HERE = Path(__file__).resolve().parent
-EXIT_CODES = {"ok": 0, "crash": 1, "incomplete": 3, "unsupported": 4}
+EXIT_CODES = {"assertion": 1, "crash": 1, "incomplete": 3, "unsupported": 4}
 
 # What a program does, its verdict, and words of the message.
 C_DEEDS = [
@@ -21,8 +21,8 @@ C_DEEDS = [
     ("spawns_for_ever", "incomplete", "more than 1024 threads"),
     ("asks_for_a_terabyte", "incomplete", "more than 1024 MiB"),
     ("maps_a_terabyte", "incomplete", "more than 1024 MiB"),
-    ("exits", "ok", ""),
-    ("exits_at_once", "ok", ""),
+    ("exits", "assertion", "exits with status 3"),
+    ("exits_at_once", "assertion", "exits with status 3"),
     ("exits_by_number", "unsupported", "system call"),
     ("kills_itself", "crash", "SIGKILL"),
     ("forks", "unsupported", "`fork`"),
@@ -44,7 +44,7 @@ CXX_DEEDS = [
 RUST_DEEDS = [
     ("recurses", "crash", "stack overflow"),
     ("asks_for_a_terabyte", "incomplete", "more than 1024 MiB"),
-    ("exits", "ok", ""),
+    ("exits", "assertion", "exits with status 3"),
     ("runs_a_shell", "unsupported", "spawn"),
     ("writes_a_file", "unsupported", "`written`"),
     ("removes_a_file", "unsupported", "`unlink`"),
@@ -83,10 +83,7 @@ class Programs(CommandTest):
                 answer = json.loads(run.stdout)
                 self.assertEqual(answer["verdict"], verdict, answer)
                 self.assertEqual(run.returncode, EXIT_CODES[verdict])
-                if verdict == "ok":
-                    self.assertEqual(answer["executions"], 2)
-                else:
-                    self.assertIn(words, answer["findings"][0]["message"])
+                self.assertIn(words, answer["findings"][0]["message"])
                 self.assertEqual(set(self.folder.iterdir()), {precious, self.scratch})
                 self.assertEqual(precious.read_text(), "kept")
                 self.assertRaises(BlockingIOError, server.accept)

@@ -15,7 +15,7 @@ add_test(NAME examples
           --heddle ${PROJECT_BINARY_DIR}/bin/heddle ${PROJECT_SOURCE_DIR}/examples)
 
 # Each outcome that the programs in these folders have natively must be one that Heddle explores.
-set(native Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/native.py
+set(native Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/run.py --native
            --heddle ${PROJECT_BINARY_DIR}/bin/heddle)
 list(FILTER folders INCLUDE REGEX "/models$")
 foreach(folder IN LISTS folders)

@@ -1,4 +1,4 @@
-// How a C or C++ program reports its outcome to native.py.
+// How a C or C++ program reports its outcome to `run.py --native`.
 #pragma once
 
 #include <assert.h>

@@ -12,6 +12,11 @@ Each `expect` line starts a case, so one file can hold a program and its broken 
     // races: parts/ok     the file for --races
     // says: counter       text that the answer must contain; may be repeated
     // omits: starting     text that it must not contain; may be repeated
+
+With --native, the cases that expect `ok` run natively instead, with the -D options among their
+arguments. One fails if Heddle does not explore an outcome that it had. A program gives its outcome
+to outcome.h or rust/parts/outcome.rs, which print it. Under Heddle they fail the execution if it is
+the one in the variable SOUGHT_OUTCOME.
 """
 
 import argparse
@@ -32,6 +37,14 @@ SUFFIXES = {".c", ".cpp", ".rs"}
 EXIT_CODES = {"ok": 0, "error": 2, "incomplete": 3, "unsupported": 4}
 BUG_EXIT_CODE = 1
 FACT = re.compile(r"// ([a-z]+): (.*)")
+
+NATIVE_RUNS = 25
+FOUND = "this is the outcome that is sought"
+COMPILERS = {
+    ".c": ["cc", "-pthread"],
+    ".cpp": ["c++", "-std=c++20", "-pthread"],
+    ".rs": ["rustc", "--edition", "2021"],
+}
 
 
 @dataclass
@@ -149,6 +162,51 @@ def check(case: Case, heddle: Path, name: str, seconds: float) -> bool:
     return not faults
 
 
+def native_outcomes(case: Case, scratch: Path, seconds: float) -> set[str]:
+    program = scratch / "native"
+    definitions = [argument for argument in case.arguments if argument.startswith("-D")]
+    sources = [str(case.file), *case.sources]
+    subprocess.run(
+        [*COMPILERS[case.file.suffix], *definitions, *sources, "-o", str(program)], check=True
+    )
+    outcomes: set[str] = set()
+    for _ in range(NATIVE_RUNS):
+        run = subprocess.run(
+            [program], input="", capture_output=True, text=True, timeout=seconds, check=True
+        )
+        lines = [line for line in run.stdout.splitlines() if line.startswith("outcome: ")]
+        if len(lines) != 1:
+            raise ValueError(f"a native run gave {len(lines)} outcomes")
+        outcomes.add(lines[0].removeprefix("outcome: "))
+    return outcomes
+
+
+def unexplored(case: Case, heddle: Path, seconds: float) -> Iterator[str]:
+    with tempfile.TemporaryDirectory() as scratch:
+        try:
+            for outcome in sorted(native_outcomes(case, Path(scratch), seconds)):
+                search = subprocess.run(
+                    [heddle, *case.command("check")],
+                    cwd=scratch,
+                    env={**os.environ, "SOUGHT_OUTCOME": outcome},
+                    capture_output=True,
+                    timeout=seconds,
+                    check=False,
+                )
+                answer = json.loads(search.stdout)
+                if FOUND not in text_of(answer["findings"]):
+                    yield f"`{outcome}` was not explored (the verdict is {answer['verdict']})"
+        except (subprocess.SubprocessError, ValueError) as error:
+            yield str(error)
+
+
+def compare(case: Case, heddle: Path, seconds: float) -> bool:
+    faults = list(unexplored(case, heddle, seconds))
+    for fault in faults:
+        print(f"FAILED {shlex.join(case.command('check'))}\n  {fault}", flush=True)
+    return not faults
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawTextHelpFormatter
@@ -157,16 +215,22 @@ def main() -> int:
     parser.add_argument("--heddle", type=Path, default=Path("build/bin/heddle"))
     parser.add_argument("--seconds", type=float, default=300, help="when to give up on a hung case")
     parser.add_argument("--command", default="check", help="another command that takes programs")
+    parser.add_argument("--native", action="store_true", help="compare with native runs")
     options = parser.parse_args()
     if not options.heddle.is_file():
         sys.exit(f"{options.heddle} is not built")
 
     files = [file for path in options.paths for file in programs_in(path.resolve())]
     cases = [case for file in files for case in cases_in(file)]
+    if options.native:
+        cases = [one for one in cases if one.verdict == "ok" and "--no-reduce" not in one.arguments]
     if not cases:
         sys.exit("no programs found")
     heddle = options.heddle.resolve()
-    passed = sum(check(case, heddle, options.command, options.seconds) for case in cases)
+    if options.native:
+        passed = sum(compare(case, heddle, options.seconds) for case in cases)
+    else:
+        passed = sum(check(case, heddle, options.command, options.seconds) for case in cases)
     print(f"{passed} of {len(cases)} cases passed")
     return 0 if passed == len(cases) else 1
 

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <ranges>
+
 #include "runtime/atomics.hpp"
 #include "runtime/faults.hpp"
 #include "runtime/plain.hpp"
@@ -45,9 +47,8 @@ std::string describe(Use use, std::string_view deed) {
 
 template <typename Matches>
 LockUse* findLatest(const void* object, Matches matches) {
-  RunList<LockUse>& uses = *lockUses;
-  for (LockUse* entry = uses.end(); entry != uses.begin();) {
-    if ((--entry)->object == addressOf(object) && matches(*entry)) return entry;
+  for (LockUse& entry : std::views::reverse(*lockUses)) {
+    if (entry.object == addressOf(object) && matches(entry)) return &entry;
   }
   return nullptr;
 }

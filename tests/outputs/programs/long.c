@@ -30,5 +30,5 @@ int main(void) {
   for (intptr_t i = 0; i < kThreads; i++) pthread_create(&players[i], 0, play, (void*)i);
   while (!atomic_load_explicit(&done, memory_order_relaxed)) {
   }
-  return note;
+  return note - 1;
 }

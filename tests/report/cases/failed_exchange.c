@@ -17,5 +17,5 @@ int main(void) {
   if (!__atomic_compare_exchange_n(&claimed, &seen, 2, 0, __ATOMIC_ACQUIRE, __ATOMIC_RELAXED))
     copy = config;
   pthread_join(thread, NULL);
-  return copy;
+  return copy % 8;
 }

@@ -1,4 +1,4 @@
-// How a Rust program reports its outcome to native.py.
+// How a Rust program reports its outcome to `run.py --native`.
 
 pub fn outcome(results: impl std::fmt::Debug) {
     let line = format!("{results:?}");

@@ -1,5 +1,5 @@
 // expect: ok
-// Under Heddle the parent is process 1. Natively it is native.py, which must notice that.
+// Under Heddle the parent is process 1. Natively it is run.py, which must notice that.
 #include <unistd.h>
 
 #include "../../../outcome.h"
