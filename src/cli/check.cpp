@@ -143,10 +143,6 @@ void addCheckOptions(CLI::App& command, CheckArguments& arguments) {
   command.option_defaults()->take_last();
   addProgramOptions(command, arguments);
   addSearchOptions(command, arguments.settings);
-  command
-      .add_flag("--reuse-addresses", arguments.settings.reuseAddresses,
-                "Let malloc hand out freed blocks again, to expose ABA")
-      ->excludes("--leaks");
   addPositive(command, "-j", arguments.settings.workers,
               "Most worker processes (default: one a core)");
   addLimitOptions(command, arguments.settings);

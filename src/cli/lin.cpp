@@ -81,7 +81,8 @@ void prepareToEmit(CheckArguments& arguments, const std::vector<std::string>& tr
   if (!settings.racesFile.empty())
     words.insert(words.end(), {"--races", fs::absolute(settings.racesFile)});
   if (settings.volatileIsAtomic) words.emplace_back("--volatile-is-atomic");
-  if (settings.reuseAddresses) words.emplace_back("--reuse-addresses");
+  if (!settings.spuriousWakeups) words.emplace_back("--no-spurious-wakeups");
+  if (!settings.reuseAddresses) words.emplace_back("--no-reuse-addresses");
   if (!trailing.empty()) words.emplace_back("--");
   words.insert(words.end(), trailing.begin(), trailing.end());
   for (const std::string& word : words) {

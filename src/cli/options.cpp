@@ -40,8 +40,13 @@ void addSearchOptions(CLI::App& command, Settings& settings) {
   command.add_option_function<std::string>("--model", parseModel, "Memory model (default: rc11)")
       ->type_name("rc11|ra|tso|sc");
   command.add_flag("--leaks", settings.leaks, "Report heap blocks that are never freed");
-  command.add_flag("--spurious-wakeups", settings.spuriousWakeups,
-                   "Also let waits end when nobody wakes them");
+  command.add_flag("--spurious-wakeups,!--no-spurious-wakeups", settings.spuriousWakeups,
+                   "Let waits end when nobody wakes them (default)");
+  command.add_flag("--reuse-addresses,!--no-reuse-addresses", settings.reuseAddresses,
+                   "Hand out freed addresses and thread ids again (default)");
+  command.add_flag_callback(
+      "--no-other-inputs", [&] { settings.triesOtherInputs = false; },
+      "Try only one sequence of random bytes, and 2 processors");
   addAllowOption(command, settings);
   command.add_flag("--volatile-is-atomic", settings.volatileIsAtomic,
                    "Explore volatile accesses as relaxed atomics");

@@ -33,6 +33,7 @@ add_library(heddle_compile STATIC
   driver/driver.cpp
   driver/libraries.cpp
   passes/accesses.cpp
+  passes/address_uses.cpp
   passes/assembly.cpp
   passes/atomic_calls.cpp
   passes/atomic_sections.cpp
@@ -61,6 +62,7 @@ add_library(heddle_compile STATIC
   passes/pipeline.cpp
   passes/prepare.cpp
   passes/promote.cpp
+  passes/random_picks.cpp
   passes/read_uses.cpp
   passes/reductions.cpp
   passes/retries.cpp

@@ -99,15 +99,10 @@ double secondsOf(timeval time) {
   return static_cast<double>(time.tv_sec) + static_cast<double>(time.tv_usec) * 1e-6;
 }
 
-}  // namespace
-
-Trial runTrial(const suite::Test& test, const Plan& plan, Limit limit) {
-  const Descriptor trialFile(memfd_create("heddle-trial", 0));
+Trial runWith(const suite::Test& test, const std::string& trialFile, Limit limit) {
   const Descriptor resultFile(memfd_create("heddle-result", 0));
-  const std::string planned = toBytes(plan);
-  if (!(std::ofstream(trialFile.path(), std::ios::binary) << planned << std::flush)) required(-1);
   Settings settings = withoutOutputs(test.settings);
-  settings.trialFile = trialFile.path();
+  settings.trialFile = trialFile;
   settings.resultFile = resultFile.path();
 
   pid_t child = 0;
@@ -119,14 +114,31 @@ Trial runTrial(const suite::Test& test, const Plan& plan, Limit limit) {
 
   Trial trial{.processorSeconds = secondsOf(usage.ru_utime) + secondsOf(usage.ru_stime)};
   try {
-    const std::string sites = trialFile.content().substr(planned.size());
-    for (ByteReader reader(sites); !reader.isAtEnd();)
-      trial.newSites.push_back(reader.next<Site>());
     trial.result = report::fromJson(resultFile.content());
   } catch (const std::runtime_error&) {
     trial.result.verdict = hasEnded ? Verdict::Error : Verdict::Incomplete;
   }
   return trial;
 }
+
+}  // namespace
+
+Trial runTrial(const suite::Test& test, const Plan& plan, Limit limit) {
+  const Descriptor trialFile(memfd_create("heddle-trial", 0));
+  const std::string planned = toBytes(plan);
+  if (!(std::ofstream(trialFile.path(), std::ios::binary) << planned << std::flush)) required(-1);
+  Trial trial = runWith(test, trialFile.path(), limit);
+  try {
+    const std::string sites = trialFile.content().substr(planned.size());
+    for (ByteReader reader(sites); !reader.isAtEnd();)
+      trial.newSites.push_back(reader.next<Site>());
+  } catch (const std::runtime_error&) {
+    // Only a process that was killed, or that broke down, leaves half a record.
+    if (trial.result.verdict != Verdict::Incomplete) trial.result = {.verdict = Verdict::Error};
+  }
+  return trial;
+}
+
+Trial runTrial(const suite::Test& test, Limit limit) { return runWith(test, "", limit); }
 
 }  // namespace heddle::fixes

@@ -21,5 +21,7 @@ struct Trial {
 
 // Writes nothing but memory, whatever the test's settings ask for. Throws std::system_error.
 [[nodiscard]] Trial runTrial(const suite::Test& test, const Plan& plan, Limit limit);
+// The same, with the orders that the source has.
+[[nodiscard]] Trial runTrial(const suite::Test& test, Limit limit);
 
 }  // namespace heddle::fixes

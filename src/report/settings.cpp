@@ -62,6 +62,12 @@ void forEachSetting(SettingsType& settings, const Visitor& visit) {
   visit("patch", settings.patchFile);
   visit("trial", settings.trialFile);
   visit("reuse-addresses", settings.reuseAddresses);
+  visit("other-inputs", settings.triesOtherInputs);
+  visit("input-seed", settings.inputs.seed);
+  visit("processors", settings.inputs.processors);
+  visit("varies-rand", settings.inputs.variesRand);
+  visit("chooses-picks", settings.inputs.choosesPicks);
+  visit("reuses-at-once", settings.inputs.reusesAtOnce);
   visit("threads", settings.clients.threads);
   visit("ops", settings.clients.calls);
   visit("prefill", settings.clients.prefill);

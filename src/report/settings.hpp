@@ -7,6 +7,7 @@
 
 #include "explore/options.hpp"
 #include "report/client_settings.hpp"
+#include "report/input_settings.hpp"
 
 namespace heddle {
 
@@ -17,9 +18,11 @@ struct Settings {
   Format format = Format::Human;
   std::uint64_t unroll = 0;  // 0: no bound
   bool leaks = false;
-  bool spuriousWakeups = false;
+  bool spuriousWakeups = true;
   bool volatileIsAtomic = false;
-  bool reuseAddresses = false;
+  bool reuseAddresses = true;
+  bool triesOtherInputs = true;  // after a search that finds nothing
+  InputSettings inputs;
   std::uint32_t allowed = 0;  // the bit of each Allowance that was given
   bool allowIncomplete = false;
   bool printExecutions = false;
@@ -28,8 +31,8 @@ struct Settings {
   std::string htmlFile;
   std::string junitFile;
   std::string sarifFile;
-  std::string subject;            // what those three call the thing that is checked
-  bool keepsPicture = false;      // in resultFile, for the page of a suite
+  std::string subject;        // what those three call the thing that is checked
+  bool keepsPicture = false;  // in resultFile, for the page of a suite
   // What the program is told its working folder is. Reports' paths start from the real one.
   std::string programFolder;
   double buildSeconds = 0;

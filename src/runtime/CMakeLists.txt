@@ -10,7 +10,7 @@ add_library(heddle_runtime SHARED
   snapshot.cpp stacks.cpp thread_storage.cpp tracing.cpp unshared.cpp waypoints.cpp
   branching.cpp checkpoints.cpp debugger.cpp driver.cpp knowledge.cpp
   call_sites.cpp fix.cpp overrides.cpp read_uses.cpp robustness.cpp
-  bounds.cpp counts.cpp reuse.cpp twins.cpp
+  bounds.cpp counts.cpp twins.cpp
   libs/annotations.cpp libs/barriers.cpp libs/c11_threads.cpp libs/futex.cpp libs/libatomic.cpp libs/locks.cpp
   libs/pthread_attributes.cpp libs/pthread_locks.cpp libs/pthread_mutex.cpp
   libs/atomic_sections.cpp libs/lock_use.cpp libs/pthread_exit.cpp libs/semaphores.cpp
@@ -18,6 +18,7 @@ add_library(heddle_runtime SHARED
   libs/pthread_threads.cpp libs/queues.cpp libs/libstdcxx.cpp libs/rust_panics.cpp
   libs/rust_printing.cpp libs/rust_sync.cpp libs/rust_threads.cpp libs/rust_waits.cpp)
 add_subdirectory(libs/libc)
+add_subdirectory(choices)
 add_subdirectory(lin)
 add_subdirectory(loom)
 add_subdirectory(project)
@@ -28,6 +29,11 @@ set_target_properties(heddle_runtime PROPERTIES OUTPUT_NAME heddle-runtime
 target_include_directories(heddle_runtime PRIVATE ${PROJECT_SOURCE_DIR}/include)
 # Call stacks are read from frame pointers, through the hooks' own frames.
 target_compile_options(heddle_runtime PRIVATE -fno-omit-frame-pointer -fno-semantic-interposition)
+target_precompile_headers(heddle_runtime PRIVATE
+  <algorithm> <array> <functional> <memory> <optional> <ranges> <span> <string> <vector>
+  <fmt/format.h>)
+# It has to set a macro before the first header.
+set_source_files_properties(libs/libc/jumps.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
 target_link_libraries(heddle_runtime PRIVATE heddle_explain heddle_fixes heddle_workers Boost::context ${CMAKE_DL_LIBS})
 target_link_options(heddle_runtime PRIVATE
   LINKER:--exclude-libs,ALL LINKER:-Bsymbolic LINKER:-z,defs LINKER:-z,now)

@@ -65,6 +65,7 @@ struct State {
   std::uint64_t localDepth;  // opaque: loaded on entry to a function that has locals
   // Undefined mask of a scalar result. A caller that wants it zeroes it just before the call.
   std::uint64_t returnMask;
+  std::uint64_t loopHead;  // `mark`, as it was at the latest head of a loop that may wait
 };
 
 struct Loaded {
@@ -94,6 +95,9 @@ constexpr std::uint32_t kConditional = 1U << 25;
 constexpr bool isConditional(std::uint32_t how) { return (how & kConditional) != 0; }
 
 enum class WideAtomic : std::uint32_t { Load, Store, Update, CompareExchange };
+
+// Rand is the C library's generator, whose sequence follows from its seed.
+enum class RandomSource : std::uint32_t { System, Rand };
 
 }  // namespace heddle::abi
 
@@ -171,6 +175,14 @@ std::uint64_t __heddle_loop_idle(std::uint64_t mark, std::uint64_t memo, std::ui
 void __heddle_loop_retry(std::uint64_t mark, std::uint64_t afterScratch, std::uint32_t reloaded);
 // On leaving a loop that has back-off counters.
 void __heddle_loop_exit();
+// Before two words that may be addresses are tested for equality or for order, or one is hashed.
+void __heddle_compare_addresses(std::uint64_t left, std::uint64_t right);
+void __heddle_order_addresses(std::uint64_t left, std::uint64_t right);
+void __heddle_hash_address(std::uint64_t value);
+
+// `drawn` is a random number below `count`. Returns the one to use in its place.
+std::uint64_t __heddle_pick(std::uint64_t drawn, std::uint64_t count, std::uint32_t source);
+
 // A processor's spin-wait hint.
 void __heddle_pause();
 

@@ -1,5 +1,6 @@
 // Turns the instrumented code's atomic operations into actions.
 #include "runtime/atomics.hpp"
+#include "runtime/choices/address_watch.hpp"
 #include "runtime/libs/atomic_sections.hpp"
 #include "runtime/loops.hpp"
 #include "runtime/overrides.hpp"
@@ -26,7 +27,9 @@ namespace {
       onlyIf(decode(how, Kind::Read, desired), Test::Equal, expected, abi::failureOf(how));
   action.update = Update::Exchange;
   action.weak = abi::isWeak(how);
-  return compareExchange(addressOf(address), action);
+  const AtomicResult result = compareExchange(addressOf(address), action);
+  if (!result.wrote && action.size >= sizeof(Address)) noteComparison(expected, result.old);
+  return result;
 }
 
 abi::Loaded loaded(const AtomicResult& result) {
@@ -80,7 +83,9 @@ std::uint64_t __heddle_atomic_await(const void* address, std::uint32_t how, std:
   action.spins = true;
   if (hasAtomicSections) [[unlikely]]
     return awaitAmongSections(address, action);
-  return loaded(accessAtomicWith(addressOf(address), action)).value;
+  const std::uint64_t value = loaded(accessAtomicWith(addressOf(address), action)).value;
+  if (isChecked(value)) noteComparison(constant, value);
+  return value;
 }
 
 std::uint32_t __heddle_atomic_wide(void* address, std::uint32_t how, abi::WideAtomic kind,

@@ -3,9 +3,11 @@
 #include <algorithm>
 #include <cstring>
 
+#include "runtime/choices/footprint.hpp"
+#include "runtime/choices/streaks.hpp"
+#include "runtime/choices/wake_ups.hpp"
 #include "runtime/counts.hpp"
 #include "runtime/faults.hpp"
-#include "runtime/lin/client_run.hpp"
 #include "runtime/locations.hpp"
 #include "runtime/loops.hpp"
 #include "runtime/memory.hpp"
@@ -72,7 +74,6 @@ void applyWrite(const Event& write) {
   if (life.size == 4) {
     std::memcpy(pointerTo(life.address), &write.value, 4);
   } else if (life.size == 8) {
-    if (isInLocals(static_cast<Address>(write.value))) noteAddressesAreFresh();
     std::memcpy(pointerTo(life.address), &write.value, 8);
   } else {
     std::memcpy(pointerTo(life.address), &write.value, life.size);
@@ -140,6 +141,9 @@ AtomicResult accessAtomicWith(Address address, Action& action) {
     overrideOrders(action, address);
   action.site = fingerprint(action.site, address);
   Thread& self = *machine.self;
+  if (self.isInStreak) [[unlikely]] {
+    if (const std::optional<AtomicResult> result = accessInStreak(action)) return *result;
+  }
   if (self.repetition.count != 0) [[unlikely]] {
     if (const Event* event = tryRepeat(action)) return resultOf(*event);
   }
@@ -163,6 +167,8 @@ AtomicResult accessAtomicWith(Address address, Action& action) {
       if (resolved.hasUnorderedRead) [[unlikely]]
         checkAgainstPlainReads(access);
       applyWrite(*event);
+      if (operationOf(action) == Operation::Lock) noteLock();
+      if (operationOf(action) == Operation::Unlock) endFootprint();
       if (action.location == self.stopsAfterUnlocking &&
           (operationOf(action) == Operation::Unlock ||
            operationOf(action) == Operation::ReadUnlock)) {
@@ -181,6 +187,7 @@ AtomicResult accessHidden(Address key, Action action) {
   if (!machine.concurrent) leavePrefix();
   action.site = fingerprint(0, key);
   machine.self->repetition.count = 0;
+  machine.self->isInStreak = false;
   const Address shown =
       operationOf(action) == Operation::Sleep ? machine.self->sleepsOn : key & ~kSecondWord;
   beforeEvent(shown, action);
@@ -195,19 +202,16 @@ AtomicResult accessHidden(Address key, Action action) {
 }
 
 AtomicResult compareExchange(Address address, Action& action) {
-  if (action.weak && lin::isUndisturbed()) action.weak = false;
   if (!action.weak) return accessAtomicWith(address, action);
-  noteAssumption("a weak compare-exchange does not fail spuriously twice in a row");
-  Stack<std::uint64_t>& failed = machine.self->failedWeakly;
-  if (!failed.empty()) {
-    if (auto* entry = std::ranges::find(failed, hashOfCallStack()); entry != failed.end()) {
-      *entry = failed.back();
-      failed.pop();
-      action.weak = false;
-    }
+  const Spurious plan = planAttempt();
+  if (plan == Spurious::Surely) {
+    Action load = loadOf(action.size, action.failure);
+    load.site = action.site;
+    return accessAtomicWith(address, load);
   }
+  action.weak = plan == Spurious::Maybe;
   const AtomicResult result = accessAtomicWith(address, action);
-  if (result.spurious) failed.push(hashOfCallStack());
+  noteAttempt(result.spurious);
   return result;
 }
 

@@ -22,7 +22,7 @@ inline AtomicResult accessAtomic(Address address, Action action) {
 AtomicResult accessHidden(Address key, Action action);
 // Added to a key, names another word for the same object.
 constexpr Address kSecondWord = Address{1} << 63;
-// Lets a weak compare-exchange fail spuriously, unless it just did so with this call stack.
+// Lets a weak compare-exchange fail spuriously, as often in a row as choices/streaks.hpp says.
 AtomicResult compareExchange(Address address, Action& action);
 
 constexpr Operation operationOf(const Action& action) { return static_cast<Operation>(action.tag); }

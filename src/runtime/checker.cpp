@@ -9,6 +9,9 @@
 
 #include "explore/floor.hpp"
 #include "report/print.hpp"
+#include "runtime/choices/inputs.hpp"
+#include "runtime/choices/uncounted.hpp"
+#include "runtime/choices/wake_ups.hpp"
 #include "runtime/declared.hpp"
 #include "runtime/driver.hpp"
 #include "runtime/ending.hpp"
@@ -57,7 +60,9 @@ class NativeProgram : public KnowingProgram {
       reporter_.addExecution(execution.graph(), trace());
     }
     if (end != RunEnd::Complete) return end;
-    const RunEnd judged = clients_.judge(execution.graph());
+    const bool isCounted = !isUncounted.isUsed();
+    RunEnd judged = clients_.judge(execution.graph());
+    if (judged == RunEnd::Complete && !isCounted) judged = RunEnd::Discarded;
     if (judged != end && listsExecutions_) reporter_.result().graphs.pop_back();
     return judged;
   }
@@ -125,7 +130,7 @@ class NativeProgram : public KnowingProgram {
   }
 
   RunEnd conclude() {
-    if (learnFromProbes()) {
+    if (learnFromProbes() || learnFromSleepers()) {
       runOutcome().restart = true;
       return RunEnd::Halt;
     }
@@ -171,6 +176,7 @@ class Checker {
       reporter_.result().floorSeconds = timeOneRun(program_, machine.settings.search.model);
     const report::Result& conclusion = reporter_.finish(result, assumptions(), searchSeconds);
     concludeLaunch(conclusion);
+    tryOtherInputs(reporter_.result(), [this] { driver_.cleanUp(); });
     addFix(reporter_);
     const int exitCode = report::print(conclusion, machine.settings);
     if (exitCode != exitCodeOf(Verdict::Error, false)) driver_.cleanUp();

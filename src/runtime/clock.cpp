@@ -50,6 +50,8 @@ Nanoseconds readClock() {
   return set(now() + kTick);
 }
 
+bool hasUsedClock() { return readings.isUsedBy(machine.id) && !readings->empty(); }
+
 void advanceClockTo(Nanoseconds time) {
   if (machine.concurrent && machine.tracing && machine.threads.size() > 1) traceDelay();
   set(std::max(now(), std::min(time, kEndOfTime)));

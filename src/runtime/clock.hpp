@@ -13,6 +13,9 @@ constexpr Nanoseconds kStartOfTime = 1'000'000'000 * kSecond;
 
 // Tells the program the time, which also moves it on a little.
 [[nodiscard]] Nanoseconds readClock();
+// Whether the running thread has read the clock, or moved it.
+[[nodiscard]] bool hasUsedClock();
+
 // These saturate, far enough below overflow for the program's own sums.
 void advanceClockTo(Nanoseconds time);
 void advanceClockBy(Nanoseconds duration);

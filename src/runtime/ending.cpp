@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "runtime/atomics.hpp"
+#include "runtime/choices/wake_ups.hpp"
 #include "runtime/faults.hpp"
 #include "runtime/lifecycle.hpp"
 #include "runtime/loops.hpp"
@@ -39,6 +40,8 @@ bool spinsForEver(const Thread& thread) {
   bool chooses = false;
   for (Step step = thread.judgeFrom; step < graph.eventsOf(thread.id).size(); step++) {
     const Event& event = graph.at(thread.id, step);
+    if (isOrdinaryOutcome(event)) continue;
+    if (operationOf(event.action) == Operation::SpuriousWakeUp) return false;
     if (event.spurious || (event.accesses() && !isCurrent(event))) return false;
     chooses = chooses || event.action.kind == Kind::Choice;
   }

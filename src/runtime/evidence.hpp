@@ -33,8 +33,9 @@ enum class Operation : std::uint8_t {
   SemaphoreWait,
   SemaphorePost,
   ConditionWait,   // joins the waiters
-  ConditionLeave,  // looks for itself among them after a timeout or a spurious wake-up
+  ConditionLeave,  // looks for itself among them after a timeout
   ConditionSignal,
+  ConditionBroadcast,
   BarrierArrive,
   OnceEnter,  // writes if this thread is to run the initialiser
   OnceFinish,
@@ -45,6 +46,8 @@ enum class Operation : std::uint8_t {
   ScopeEnd,  // waits for one scoped thread
   Sleep,     // until another thread's Wake. Its address is the object that the thread waits on
   Wake,
+  SpuriousWakeUp,  // these two are choices; see choices/
+  SpuriousStreak,
   Internal,  // not worth showing
 };
 

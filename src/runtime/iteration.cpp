@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "runtime/atomics.hpp"
+#include "runtime/choices/wake_ups.hpp"
 #include "runtime/probes.hpp"
 #include "runtime/shadow.hpp"
 
@@ -50,6 +51,7 @@ bool writeIsChange(const Event& write, Iteration& iteration) {
     case Operation::ConditionWait:
     case Operation::ConditionLeave:
     case Operation::ConditionSignal:
+    case Operation::ConditionBroadcast:
     case Operation::FutexWait:
     case Operation::FutexWake:
     case Operation::Internal:
@@ -87,7 +89,8 @@ bool eventsChange(Step from, Iteration& iteration) {
     iteration.writes = iteration.writes || event.writes;
     if (event.writes && operationOf(event.action) > Operation::Declared) iteration.locks = true;
     if (event.writes && mayPublish(event)) iteration.releases++;
-    iteration.chooses = iteration.chooses || kind == Kind::Choice || event.spurious;
+    if ((kind == Kind::Choice && !isOrdinaryOutcome(event)) || event.spurious)
+      iteration.chooses = true;
     if (event.writes && isProbed(event.action.location)) iteration.takesProbedLock = true;
   }
   return std::ranges::any_of(balances, [](const Balance& balance) { return balance.held != 0; });
@@ -188,6 +191,8 @@ class JournalJudge {
       case What::Unnest:
         nesting_ -= entry.address;
         return false;
+      case What::Read:
+      case What::Write:
       case What::Trifle:
         return false;
     }

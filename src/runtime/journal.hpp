@@ -19,6 +19,8 @@ struct JournalEntry {
     ClockRead,
     Nest,  // a recursive mutex that the thread holds is locked again
     Unnest,
+    Read,  // these two only where choices/footprint.hpp asks for them
+    Write,
     Trifle,  // leaves a trace that programs should not depend on: a local, or a sleep
   };
   std::uint64_t difference;
@@ -37,6 +39,8 @@ using Journal = std::array<JournalEntry, kJournalSize>;
 struct Mark {
   std::uint32_t entries = 0;
   Step steps = 0;
+
+  friend bool operator==(Mark, Mark) = default;
 };
 
 }  // namespace heddle::runtime

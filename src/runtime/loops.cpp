@@ -4,6 +4,8 @@
 #include <utility>
 
 #include "runtime/atomics.hpp"
+#include "runtime/choices/streaks.hpp"
+#include "runtime/choices/wake_ups.hpp"
 #include "runtime/clock.hpp"
 #include "runtime/faults.hpp"
 #include "runtime/iteration.hpp"
@@ -56,7 +58,8 @@ bool tryRetract(Mark start) {
   const Event& read = ownEvent(start.steps);
   const bool canTakeGuard = read.action.guard == Test::Always;
   if (!read.reads() || read.action.size > 8 || !canTakeGuard ||
-      operationOf(read.action) == Operation::ConditionSignal) {
+      operationOf(read.action) == Operation::ConditionSignal ||
+      operationOf(read.action) == Operation::ConditionBroadcast) {
     return false;
   }
   const std::uint64_t site = read.action.site;
@@ -111,6 +114,14 @@ Memo onBackEdge(Address loop, Address frame, Mark start, Memo memo, bool countin
 
   const Iteration iteration = judgeIteration(start, frame);
   if (iteration.changes) return {};
+  if (machine.self->isInStreak) {
+    if (!counting) endStreak();
+    return {};
+  }
+  if (machine.self->wokeSpuriouslyAt > start.steps) {
+    if (!counting) judgeSpuriousIteration(start, iteration);
+    return memo;
+  }
   if (iteration.changesLocals && (counting || (memo.hasLeapt && iteration.changesMoreThanTimes))) {
     return {.hasLeapt = memo.hasLeapt};
   }
@@ -165,6 +176,7 @@ bool rereadsAsStrongly(Step attempt) {
 
 void onFailedAttempt(Address frame, Mark start, Mark afterScratch, bool reloaded) {
   if (!machine.settings.search.reduce || !machine.concurrent || machine.step == start.steps) return;
+  if (machine.self->isInStreak) return;
   if (reloaded && isTrial && !rereadsAsStrongly(start.steps)) return;
   const Iteration iteration = judgeIteration({afterScratch.entries, start.steps}, frame);
   if (iteration.changes || iteration.writes || iteration.readsClock) return;

@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <cstring>
 
+#include "runtime/choices/address_watch.hpp"
+#include "runtime/choices/reuse.hpp"
 #include "runtime/faults.hpp"
 #include "runtime/libs/lock_use.hpp"
 #include "runtime/races.hpp"
@@ -103,12 +105,6 @@ void reclaimIfUnpublished(Area& area, std::uint32_t index) {
 
 }  // namespace
 
-void noteAddressesAreFresh() {
-  noteAssumption(machine.settings.reuseAddresses
-                     ? "only the heap blocks that running threads free are handed out again"
-                     : "a freed address is not handed out again");
-}
-
 void setUpArena(Thread& thread) {
   const auto setUp = [&](Area& area, Address base, std::uint64_t colour) {
     area.begin = area.top = area.highest = base + 4096 + colourOf(thread.slot + colour);
@@ -128,13 +124,14 @@ void* allocate(std::uint64_t size, std::uint64_t alignment, Contents contents,
          fmt::format("a thread allocates more than {} MiB in one execution", kHeapLimit >> 20));
   }
   if (end >> 20 != heap.top >> 20) checkAllHeaps(size);  // once a mebibyte is often enough
-  const Address begin = place(heap, size, alignment, contents, nullptr, storage, origin);
+  const Address fresh = place(heap, size, alignment, contents, nullptr, storage, origin);
+  const Address begin = mayReuseAddresses() ? chooseBlock(heap, alignment, contents).begin : fresh;
   // Allocating counts as writing: another thread may use the block only if that happens before.
   for (std::uint64_t offset = 0; machine.concurrent && offset < size; offset += kGranule) {
     shadow.add(cellOf(begin + offset), {0, machine.step, machine.id, 0xff, Record::What::Write});
   }
   if (storage == Region::Storage::Heap) {
-    addToJournal(What::Allocate, begin);
+    if (begin == fresh) addToJournal(What::Allocate, begin);
     if (machine.tracing || !machine.concurrent) traceBlock(TraceStep::What::Allocate, begin, size);
   }
   return pointerTo(begin);
@@ -159,9 +156,32 @@ void release(void* pointer) {
   const Block& block = liveHeapBlock(pointer);
   if (machine.tracing || !machine.concurrent)
     traceBlock(TraceStep::What::Free, block.begin, block.size);
-  noteAddressesAreFresh();
   addToJournal(What::Free, block.begin);
+  retireFromHeap(block);
+}
+
+void retireFromHeap(const Block& block) {
   retire(block.begin, block.size);
+  auto& freed = const_cast<Block&>(block);
+  freed.freedBy = machine.concurrent ? machine.id : kNoThread;
+  freed.freedAt = machine.step;
+  noteRelease(block);
+}
+
+const Block& moveToDeadBlock(const Block& fresh, const Block& dead, Contents contents) {
+  retire(fresh.begin, fresh.size);
+  auto& revived = const_cast<Block&>(dead);
+  revived.size = fresh.size;
+  revived.variable = fresh.variable;
+  revived.origin = fresh.origin;
+  // A waypoint holds no copy of a dead block's cells, so only the log can bring them back.
+  Cell* const cells = &cellOf(revived.begin);
+  for (std::uint64_t index = 0; index < granulesOf(revived.size); index++) {
+    cells[index].flags &= ~Cell::kLogged;
+    shadow.touch(cells[index]);
+  }
+  bringToLife(revived.begin, revived.size, contents);
+  return revived;
 }
 
 std::uint64_t sizeOfBlock(const void* pointer) { return liveHeapBlock(pointer).size; }
@@ -255,8 +275,13 @@ void* __heddle_new_local(std::uint64_t size, std::uint64_t alignment,
   self.liveLocals.push(self.locals.blocks.size());
   __heddle_state.localDepth = self.liveLocals.size();
   addToJournal(What::Trifle);
-  return pointerTo(place(self.locals, size, alignment, Contents::Uninitialised, variable,
-                         Region::Storage::Local));
+  const Address fresh = place(self.locals, size, alignment, Contents::Uninitialised, variable,
+                              Region::Storage::Local);
+  if (takers.empty()) [[likely]]
+    return pointerTo(fresh);
+  const Block& block = chooseBlock(self.locals, alignment, Contents::Uninitialised);
+  self.liveLocals.back() = static_cast<std::uint32_t>(&block - self.locals.blocks.begin());
+  return pointerTo(block.begin);
 }
 
 void __heddle_begin_scope(void* local) {

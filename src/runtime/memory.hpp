@@ -1,4 +1,4 @@
-// The program's heap blocks, locals and globals. A freed address is never handed out again.
+// The program's heap blocks, locals and globals. Addresses are fresh, but see choices/reuse.hpp.
 #pragma once
 
 #include <span>
@@ -19,13 +19,15 @@ void release(void* pointer);
 [[nodiscard]] std::uint64_t sizeOfBlock(const void* pointer);
 // Ends the life of a block of any storage.
 void retire(Address begin, std::uint64_t size);
+// The same for one in a heap area, whose address may then be handed out again.
+void retireFromHeap(const Block& block);
 
 // Ends the locals that the running thread made since its localDepth was `depth`.
 void leaveFrame(std::uint64_t depth);
 
-// For whatever could tell if an address came back: a free, a thread that follows another, a local
-// that is published.
-void noteAddressesAreFresh();
+// Ends the life of `fresh`, which nobody has seen yet, and gives its place in the program to
+// `dead`.
+const Block& moveToDeadBlock(const Block& fresh, const Block& dead, Contents contents);
 
 void setUpArena(Thread& thread);
 void registerGlobals(std::span<const abi::Global> globals);

@@ -3,6 +3,7 @@
 #include <cstring>
 
 #include "runtime/atomics.hpp"
+#include "runtime/choices/footprint.hpp"
 #include "runtime/declared.hpp"
 #include "runtime/faults.hpp"
 #include "runtime/races.hpp"
@@ -28,6 +29,7 @@ std::uint64_t bytesAt(const void* address, std::uint64_t size) {
     reportBadAddress(access, part, mask);
   if (machine.concurrent && (cell.flags & Cell::kConstant) == 0) {
     machine.self->touchedMemory = true;
+    addToFootprint(part, size, false);
     recordRead(access, part, cell, mask);
   }
   return (cell.undefined & mask) >> (part % kGranule);
@@ -40,6 +42,7 @@ std::uint64_t bytesAt(const void* address, std::uint64_t size) {
     reportBadAddress(access, part, mask);
   if (machine.concurrent) {
     machine.self->touchedMemory = true;
+    addToFootprint(part, std::popcount(mask), true);
     recordWrite(access, part, cell, mask);
   }
   return cell;
@@ -60,7 +63,8 @@ std::uint64_t bytesAt(const void* address, std::uint64_t size) {
   std::memcpy(pointerTo(part), &value, size);
 }
 
-// Machine stacks hold the frames of libstdc++ and of the unwinder. Anything else is not ours to reset.
+// Machine stacks hold the frames of libstdc++ and of the unwinder. Anything else is not ours to
+// reset.
 void writeUnchecked(void* address, std::uint64_t size) {
   if (size == 0) return;
   if (addressOf(address) - kStacksBase >= kSlots * kStackSlotSize && machine.concurrent) {

@@ -39,7 +39,10 @@ void receive(fibers::transfer_t from) { *static_cast<void**>(from.data) = from.f
 // Null stands for the checker.
 void switchTo(Thread* next) {
   Thread* const previous = machine.self;
-  if (previous != nullptr) previous->mark = currentMark();
+  if (previous != nullptr) {
+    previous->mark = currentMark();
+    previous->loopHead = std::bit_cast<Mark>(__heddle_state.loopHead);
+  }
   machine.self = next;
   void* target = checkerContext;
   if (next != nullptr) {
@@ -50,6 +53,7 @@ void switchTo(Thread* next) {
       machine.clock = machine.graph().happensBefore(machine.execution->currentOf(next->id));
     }
     __heddle_state.mark = std::bit_cast<std::uint64_t>(next->mark);
+    __heddle_state.loopHead = std::bit_cast<std::uint64_t>(next->loopHead);
     __heddle_state.localDepth = next->liveLocals.size();
     target = next->context != nullptr
                  ? next->context
@@ -116,6 +120,7 @@ const Known kThreads(Known::Kind::Note, "threads", saveThreads, addThreads);
 
 void runPrefix(void* (*routine)(void*), Address function) {
   Thread& first = createThread(nullptr);
+  first.identifier = first.handle();
   first.routine = routine;
   first.function = function;
   switchTo(&first);
@@ -184,20 +189,17 @@ Thread& spawnThread(void* (*routine)(void*), void* argument, bool ignoresArgumen
   Thread& child = nextChild();
   Thread* const twin = findTwin(routine, argument, ignoresArgument);
   machine.self->spawned++;
-  if (machine.self->hasJoined) noteAddressesAreFresh();
   perform({.operand = indexOf(child.id),
            .expected = twin != nullptr ? indexOf(twin->id) + 1 : 0,
            .kind = Kind::Spawn});
   static_cast<ThreadState&>(child) = {
       .routine = routine, .argument = argument, .function = reinterpret_cast<Address>(routine)};
+  child.identifier = child.handle();
   if (twin != nullptr) addTwin(*twin, child);
   return child;
 }
 
-void joinThread(Thread& thread) {
-  machine.self->hasJoined = true;
-  perform({.operand = indexOf(thread.id), .kind = Kind::Join});
-}
+void joinThread(Thread& thread) { perform({.operand = indexOf(thread.id), .kind = Kind::Join}); }
 
 Thread* ownerOfSlot(std::uint32_t slot) { return slot < kSlots ? slotOwners[slot] : nullptr; }
 

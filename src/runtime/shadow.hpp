@@ -31,8 +31,9 @@ struct Cell {
 static_assert(sizeof(Cell) == kGranule);
 
 struct Record {
-  // An Increment, of a reference count, has an empty mask.
-  enum class What : std::uint8_t { Read, Write, Atomic, Increment };
+  // An Increment, of a reference count, has an empty mask. A Partner lies in a red zone; see
+  // choices/address_watch.cpp.
+  enum class What : std::uint8_t { Read, Write, Atomic, Increment, Partner };
   std::uint32_t next;
   std::uint32_t detail;  // the thread's step count, or an Atomic's location, whose events it means
   ThreadId thread;

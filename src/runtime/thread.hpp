@@ -33,6 +33,8 @@ struct Block {
   Step step;  // its owner's, when it was made
   Region::Storage storage;
   Origin origin;
+  ThreadId freedBy = kNoThread;  // of a dead heap block; nobody if that was in the prefix
+  Step freedAt = 0;
 };
 
 // Hands out addresses in rising order, so `blocks` is sorted.
@@ -61,18 +63,20 @@ struct ThreadState {
   void* context = nullptr;  // null until it first runs
   std::uint64_t turn = 0;   // names the last time that it ran, over all runs
   Mark mark;
+  Mark loopHead;           // abi::State has it while the thread runs
+  Address identifier = 0;  // its pthread_t: its handle, unless it got a finished thread's
   void* (*routine)(void*) = nullptr;
   void* argument = nullptr;
   void* result = nullptr;
   Address function = 0;           // to name it by
   std::uint64_t stackCredit = 0;  // see stacks.hpp
   std::uint32_t spawned = 0;
+  ThreadId heir = kNoThread;       // that got its identifier
   ThreadId firstTwin = kNoThread;  // the oldest of its twins, itself included
   std::uint16_t twinCount = 1;     // kept by that one
   Step twinsFrom = 0;              // its earlier spawns can get no more twins
   bool hasPendingJoins = false;
   bool joinable = true;
-  bool hasJoined = false;
   bool touchedMemory = false;  // since its latest event
 
   Stop stop = Stop::None;
@@ -89,6 +93,16 @@ struct ThreadState {
   Address sleepsOn = 0;  // the object whose queue it joined last
   std::uint32_t sleepMask = 0;
   std::uint32_t wakeUps = 0;
+
+  // For choices/wake_ups.hpp and choices/streaks.hpp.
+  Mark latestLock;
+  Step wokeSpuriouslyAt = 0;  // just after the choice, if its latest wait ended so
+  std::uint8_t accessesToLog = 0;
+  bool awaitsLock = false;  // its next lock ends a wait that is being watched
+  bool skipsSleep = false;  // the wait that it has begun ends spuriously
+  bool skipsUnlock = false;
+  bool skipsLock = false;
+  bool isInStreak = false;
 };
 
 // The same spawn, by the same parent, gives the same Thread in every run.
@@ -101,12 +115,11 @@ struct Thread : ThreadState {
   std::vector<Thread*> children;
   Area heap;
   Area locals;
-  Stack<std::uint32_t> liveLocals;    // indices into locals.blocks
-  Stack<std::uint64_t> failedWeakly;  // call stacks whose last compare-exchange was spurious
-  Point waitingAt;                    // only kept when tracing
+  Stack<std::uint32_t> liveLocals;  // indices into locals.blocks
+  Point waitingAt;                  // only kept when tracing
   Journal journal;
 
-  // Its pthread_t.
+  // Names it among all threads of a run.
   [[nodiscard]] Address handle() const { return slotBase(slot); }
 };
 

@@ -199,7 +199,7 @@ void destroyThreadStorage() {
   }
   for (const Variable& variable : storage->variables) {
     if (machine.tracing) traceEndOfLocal(addressOf(variable.address), variable.size);
-    retire(addressOf(variable.address), variable.size);
+    retireFromHeap(*blockNear(addressOf(variable.address)));
   }
 }
 

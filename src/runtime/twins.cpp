@@ -48,7 +48,6 @@ bool mayBeFalse(const Fault& fault) {
 
 bool endsAsymmetrically() {
   const Execution& execution = *machine.execution;
-  bool allocates = false;
   for (const auto& thread : machine.threads) {
     if (!machine.exists(*thread)) continue;
     const bool isLeftWaiting =
@@ -57,11 +56,6 @@ bool endsAsymmetrically() {
     if (thread->hasPendingJoins &&
         pendingJoins.of(thread->id).since != execution.stepsOf(thread->id))
       return true;
-    if (!thread->heap.blocks.empty() || !thread->locals.blocks.empty() || thread->spawned != 0)
-      allocates = allocates || descendsFromTwin(*thread);
-  }
-  if (allocates) {
-    noteAssumption("threads that start alike can change places, whatever addresses they allocate");
   }
   const MemoryModel model = machine.settings.search.model;
   return model != MemoryModel::Sc && model != MemoryModel::Tso &&
@@ -117,6 +111,13 @@ bool joinWithTwins(Thread& thread, bool needsResult) {
 void noteIdentityIsUsed() {
   if (descendsFromTwin(*machine.self)) startAgainWithoutTwins();
 }
+
+void noteAddressIsUsed(Address address) {
+  const Thread* owner = threadInSlot(slotOf(address));
+  if (owner != nullptr && descendsFromTwin(*owner)) startAgainWithoutTwins();
+}
+
+void forbidTwins() { allowsTwins = false; }
 
 void noteClockIsUsed() {
   if (machine.self->hasPendingJoins) startAgainWithoutTwins();

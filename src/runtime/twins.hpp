@@ -19,6 +19,10 @@ void addTwin(Thread& twin, Thread& child);
 
 // The running thread learns which one it is.
 void noteIdentityIsUsed();
+// The value of an address in some thread's arena decides something, as in an order or a hash.
+void noteAddressIsUsed(Address address);
+// For a caller that starts the search again itself.
+void forbidTwins();
 // Time follows happens-before too, and no race would show that some of that is missing.
 void noteClockIsUsed();
 

@@ -1,5 +1,6 @@
 #include "runtime/waypoints.hpp"
 
+#include "runtime/choices/reuse.hpp"
 #include "runtime/libs/libc/environment.hpp"
 #include "runtime/locations.hpp"
 #include "runtime/run_state.hpp"
@@ -25,7 +26,6 @@ struct SavedThread {
   AreaMark heap;
   AreaMark locals;
   Stack<std::uint32_t> liveLocals;
-  Stack<std::uint64_t> failedWeakly;
   SavedBytes stack;
 };
 
@@ -52,7 +52,6 @@ void saveThread(const Thread& thread, SavedThread& saved, bool isRunning) {
   saved.heap = {thread.heap.top, thread.heap.blocks.size()};
   saved.locals = {thread.locals.top, thread.locals.blocks.size()};
   saved.liveLocals.assign(thread.liveLocals);
-  saved.failedWeakly.assign(thread.failedWeakly);
   saved.stack.clear();
   if (isRunning && thread.context != nullptr) {
     saved.stack.add(addressOf(thread.context), thread.stackTop - addressOf(thread.context));
@@ -74,7 +73,6 @@ void restoreThread(Thread& thread, const SavedThread& saved) {
     rewind(thread.heap, saved.heap);
     rewind(thread.locals, saved.locals);
     thread.liveLocals.assign(saved.liveLocals);
-    thread.failedWeakly.assign(saved.failedWeakly);
     saved.stack.restore();
   }
   static_cast<ThreadState&>(thread) = saved.state;
@@ -85,7 +83,6 @@ void resetThread(Thread& thread) {
   rewind(thread.heap, {thread.heap.begin, 0});
   rewind(thread.locals, {thread.locals.begin, 0});
   thread.liveLocals.clear();
-  thread.failedWeakly.clear();
   static_cast<ThreadState&>(thread) = {};
 }
 
@@ -144,6 +141,7 @@ void addWaypoint(std::uint32_t events) {
 }
 
 void restore(const Waypoint& point) {
+  undoReuses();
   shadow.restore(point.shadow);
   restoreLocations(point.locations);
   runHeap.rewind(point.runHeap);

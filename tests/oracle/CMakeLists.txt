@@ -27,3 +27,6 @@ add_test(NAME Oracle/CompiledTwins COMMAND heddle-oracle --native --twins --coun
 add_test(NAME Oracle/CountsAndBarriers
   COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/reductions/compare.py
           --heddle ${PROJECT_BINARY_DIR}/bin/heddle)
+add_test(NAME Oracle/WakeUpsAndAddresses
+  COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/choices/compare.py
+          --heddle ${PROJECT_BINARY_DIR}/bin/heddle)

@@ -215,6 +215,7 @@ void instrumentLoops(Function& function, PassRunner& runner) {
   for (const Plan& plan : planLoops(function)) {
     Builder builder(plan.header, plan.header->getFirstInsertionPt());
     llvm::Value* mark = loadState(builder, offsetof(abi::State, mark));
+    if (plan.mayWait) storeState(builder, offsetof(abi::State, loopHead), mark);
     // A waiting iteration blocks first, and so never counts against the limit.
     if (plan.mayWait) reportIdleIterations(plan, mark);
     if (plan.mayWait && (plan.lastScratchStore != nullptr || plan.reloaded != nullptr)) {

@@ -3,6 +3,7 @@
 #include <llvm/Transforms/IPO/GlobalDCE.h>
 
 #include "compile/passes/accesses.hpp"
+#include "compile/passes/address_uses.hpp"
 #include "compile/passes/atomic_sections.hpp"
 #include "compile/passes/bounds.hpp"
 #include "compile/passes/coroutines.hpp"
@@ -15,6 +16,7 @@
 #include "compile/passes/markers.hpp"
 #include "compile/passes/parallelism.hpp"
 #include "compile/passes/prepare.hpp"
+#include "compile/passes/random_picks.hpp"
 #include "compile/passes/read_uses.hpp"
 #include "compile/passes/reductions.hpp"
 #include "compile/passes/rust_channels.hpp"
@@ -56,6 +58,8 @@ void instrument(Module& module, const TargetMachine& target) {
   refuseImplicitThreads(module);
   prepare(module, runner);
   for (Function& function : module) markSubscripts(function);
+  watchHashFunctions(module);
+  markLibraryPicks(module);
   inlineAndPromote(module, target, runner);
   removeUnusedDefinitions(module);
   markUnusedValues(module);
@@ -66,7 +70,10 @@ void instrument(Module& module, const TargetMachine& target) {
     if (function.isDeclaration()) continue;
     assignRustRoles(function);
     lowerReferenceCounts(function);
+    markRemainderPicks(function);
+    const AddressUses addressUses(function);
     instrumentLoops(function, runner);
+    addressUses.instrument();
     instrumentReadUses(function);
     instrumentBounds(function);
     instrumentLocals(function, variables);

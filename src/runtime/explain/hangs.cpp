@@ -62,7 +62,8 @@ Waiter resolveSleep(const Scene& scene, Waiter waiter) {
 std::optional<StepIndex> earlySignal(const Scene& scene, const Waiter& waiter) {
   if (waiter.operation != Operation::ConditionWait) return {};
   const auto last = latestAt(scene, waiter.point.address, [](const Event& event) {
-    return operationOf(event) == Operation::ConditionSignal;
+    return operationOf(event) == Operation::ConditionSignal ||
+           operationOf(event) == Operation::ConditionBroadcast;
   });
   return last && !scene.eventOf(*last)->writes ? last : std::nullopt;
 }

@@ -8,6 +8,7 @@
 
 #include "report/picture.hpp"
 #include "report/text.hpp"
+#include "runtime/choices/wake_ups.hpp"
 
 namespace heddle::runtime {
 namespace {
@@ -62,6 +63,7 @@ class SharedData {
 };
 
 bool isWorthTelling(const Event& event) {
+  if (isOrdinaryOutcome(event)) return false;
   const Operation operation = operationOf(event);
   // A signal stands for its wake-ups, and the report itself says where a blocked thread waits.
   return operation != Operation::Internal && operation != Operation::Wake &&

@@ -36,6 +36,7 @@ std::string_view wordsFor(const Event& event) {
     case Operation::ConditionLeave:
       return "give up waiting on";
     case Operation::ConditionSignal:
+    case Operation::ConditionBroadcast:
       return "signal";
     case Operation::BarrierArrive:
       return "arrive at";
@@ -57,6 +58,10 @@ std::string_view wordsFor(const Event& event) {
       return event.blocked ? "sleep on" : "woken on";
     case Operation::Wake:
       return "wake a waiter";
+    case Operation::SpuriousWakeUp:
+      return event.value != 0 ? "wait, and wake spuriously" : "no spurious wake-up";
+    case Operation::SpuriousStreak:
+      return event.value != 0 ? "go on failing or waking spuriously" : "no spurious attempt";
     case Operation::Internal:
       return "internal";
   }
@@ -226,8 +231,8 @@ std::string Scene::describe(const Region& region) {
 
 void Scene::complete(const Event& event, report::EventRecord& record) {
   record.position = positionOf(graph_.stampOf(event));
-  if (!event.accesses()) return;
   record.operation = wordsFor(event);
+  if (!event.accesses()) return;
   record.location = locationOf(event);
   if (event.reads()) record.read = names_.value(graph_.valueRead(event), event.action.size);
   if (event.writes) record.value = names_.value(event.value, event.action.size);

@@ -2,6 +2,7 @@
 #include <fmt/core.h>
 
 #include "runtime/atomics.hpp"
+#include "runtime/choices/address_watch.hpp"
 #include "runtime/libs/model.hpp"
 
 namespace heddle::runtime {
@@ -59,8 +60,10 @@ HEDDLE_MODEL(bool, __atomic_compare_exchange)(std::size_t size, void* object, vo
       updateOf(size, Update::Exchange, valueAt(desired, size), orderOf(success));
   const AtomicResult read = accessAtomic(
       addressOf(object), onlyIf(exchange, Test::Equal, valueAt(expected, size), orderOf(failure)));
-  if (!read.wrote) storeBytes(expected, &read.old, size);
-  return read.wrote;
+  if (read.wrote) return true;
+  noteComparison(valueAt(expected, size), read.old);
+  storeBytes(expected, &read.old, size);
+  return false;
 }
 
 HEDDLE_MODEL(bool, __atomic_is_lock_free)(std::size_t size) { return size <= sizeof(Value); }

@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "runtime/atomics.hpp"
+#include "runtime/choices/wake_ups.hpp"
 #include "runtime/clock.hpp"
 #include "runtime/faults.hpp"
 #include "runtime/libs/sync.hpp"
@@ -42,10 +43,12 @@ void __heddle_lock_misuse(const char* what) {
   if (!isAllowed(Allowance::LockMisuse)) fail(Verdict::Assertion, what);
 }
 
-void __heddle_join_waiters(const void* condition) {
+bool __heddle_wakes_spuriously(const void* condition) {
   useBytes(condition, 1);
-  joinWaiters(condition);
+  return wakesSpuriously(condition, /*releasesLock=*/true);
 }
+
+void __heddle_join_waiters(const void* condition) { queueAtCondition(condition); }
 
 bool __heddle_await_signal(const void* condition, bool mayTimeOut) {
   return awaitSignal(condition, mayTimeOut ? Patience::Try : Patience::Wait);

@@ -5,6 +5,8 @@
 #include <cerrno>
 #include <utility>
 
+#include "runtime/choices/address_watch.hpp"
+#include "runtime/choices/reuse.hpp"
 #include "runtime/knowledge.hpp"
 #include "runtime/libs/deadline.hpp"
 #include "runtime/libs/hidden_words.hpp"
@@ -71,6 +73,7 @@ Thread& findThread(pthread_t handle, const char* call) {
   if (thread == nullptr || thread->handle() != handle) {
     fail(Verdict::Crash, std::string(call) + " is given a value that is no thread");
   }
+  while (thread->heir != kNoThread) thread = &machine.thread(thread->heir);
   return *thread;
 }
 
@@ -117,6 +120,7 @@ void finishPosixThread() {
     accessHidden(endWordOf(*machine.self), storeOf(4, 1, Order::Relaxed, Operation::Internal));
   }
   strikeOffUses(*machine.self, !machine.self->joinable);
+  if (!takers.empty()) offerAddress(machine.self->identifier);
 }
 
 int* errnoLocation() {
@@ -159,9 +163,14 @@ HEDDLE_MODEL(int, pthread_create)(pthread_t* handle, const pthread_attr_t* attri
   if (chosen) pthread_attr_getdetachstate(&*chosen, &detachState);
   Thread& child = nextChild();
   if (const int error = passOnTraits(child, chosen ? &*chosen : nullptr)) return error;
-  // glibc stores the handle before the thread starts, and programs rely on it.
-  store(handle, child.handle());
-  spawnThread(routine, argument, ignoresArgument).joinable = detachState == PTHREAD_CREATE_JOINABLE;
+  const Address identifier = takers.empty() ? child.handle() : chooseIdentifier(child);
+  // glibc stores it before the thread starts, and programs rely on that.
+  store(handle, identifier);
+  spawnThread(routine, argument, ignoresArgument);
+  if (identifier != child.handle()) findThread(identifier, "pthread_create").heir = child.id;
+  child.identifier = identifier;
+  child.joinable = detachState == PTHREAD_CREATE_JOINABLE;
+  if (!child.joinable) giveUpIdentifier(child);
   return 0;
 }
 
@@ -175,6 +184,7 @@ int joinByHandle(pthread_t handle, void** result) {
   thread.joinable = false;
   strikeOffUses(thread, true);
   if (result != nullptr) *result = thread.result;
+  giveUpIdentifier(thread);
   return 0;
 }
 
@@ -208,15 +218,19 @@ HEDDLE_MODEL(int, pthread_detach)(pthread_t handle) {
   if (!checkIsJoinable(thread, "a detach")) return EINVAL;
   thread.joinable = false;
   strikeOffUses(thread, hasEnded(thread));
+  giveUpIdentifier(thread);
   return 0;
 }
 
 HEDDLE_MODEL(pthread_t, pthread_self)() {
   noteIdentityIsUsed();
-  return machine.self->handle();
+  return machine.self->identifier;
 }
 HEDDLE_ALIAS(thrd_current, pthread_self);
-HEDDLE_MODEL(int, pthread_equal)(pthread_t left, pthread_t right) { return left == right ? 1 : 0; }
+HEDDLE_MODEL(int, pthread_equal)(pthread_t left, pthread_t right) {
+  noteComparison(left, right);
+  return left == right ? 1 : 0;
+}
 HEDDLE_ALIAS(thrd_equal, pthread_equal);
 
 HEDDLE_MODEL(int, pthread_once)(pthread_once_t* flag, void (*initialiser)()) {

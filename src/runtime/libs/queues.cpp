@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "runtime/atomics.hpp"
+#include "runtime/choices/wake_ups.hpp"
 #include "runtime/faults.hpp"
 #include "runtime/libs/sync.hpp"
 #include "runtime/run_state.hpp"
@@ -123,12 +124,6 @@ bool isOvertaken(const void* atomic, const Event& read) {
 
 }  // namespace
 
-bool wakesSpuriously() {
-  if (machine.settings.spuriousWakeups) return choose(2) != 0;
-  noteAssumption("no wait ends spuriously (--spurious-wakeups explores that)");
-  return false;
-}
-
 void sleepAt(const void* barrier, std::uint32_t round) {
   enqueue(barrier, round);
   sleepUntilWoken();
@@ -139,20 +134,24 @@ void wakeAllAt(const void* barrier, std::uint32_t round) {
 }
 
 void joinWaiters(const void* condition) {
+  machine.self->skipsSleep = wakesSpuriously(condition, /*releasesLock=*/true);
+  if (!machine.self->skipsSleep) queueAtCondition(condition);
+}
+
+void queueAtCondition(const void* condition) {
   const Action join = updateOf(4, Update::Add, 1, Order::Relaxed, Operation::ConditionWait);
   accessHidden(addressOf(condition), inTurn(join, Test::Below, kBusy));
   enqueue(condition, 0);
 }
 
 bool awaitSignal(const void* condition, Patience patience) {
-  const bool isSpurious = wakesSpuriously();
-  if (isSpurious || patience == Patience::Try) {
+  if (std::exchange(machine.self->skipsSleep, false)) return true;
+  if (patience == Patience::Try) {
     const Action lock = inTurn(lockCondition(Operation::ConditionLeave), Test::Below, kBusy);
     const Value waiters = accessHidden(addressOf(condition), lock).old;
     const bool wasQueued = dequeue();
     unlockCondition(condition, waiters - (wasQueued ? 1 : 0));
-    if (wasQueued) return isSpurious;
-    if (isSpurious) stopThread(Stop::Duplicate);
+    if (wasQueued) return false;
   }
   sleepUntilWoken();
   return true;
@@ -168,7 +167,8 @@ bool hasWaiters(const void* condition) {
 void signalWaiters(const void* condition, bool all) {
   if (!machine.concurrent) return;
   // With nobody waiting it only reads, so that such signals need no order among themselves.
-  const Action lock = onlyIf(lockCondition(Operation::ConditionSignal), Test::NotEqual, 0);
+  const Operation signal = all ? Operation::ConditionBroadcast : Operation::ConditionSignal;
+  const Action lock = onlyIf(lockCondition(signal), Test::NotEqual, 0);
   const AtomicResult found = accessHidden(addressOf(condition), once(lock, Test::Below, kBusy));
   if (!found.wrote) return;
   const std::uint32_t woken =
@@ -182,6 +182,10 @@ FutexResult futexWait(const void* word, std::uint32_t expected, std::uint32_t ma
   beginAddressWait(word);
   perform({.kind = Kind::Fence, .order = Order::SeqCst});  // the kernel has a full barrier here
   const bool sleeps = accessAtomic(aligned, loadOf(4, Order::Relaxed)).old == expected;
+  if (sleeps && wakesSpuriously(word, /*releasesLock=*/false)) {
+    unlockFutex(word);
+    return FutexResult::Woken;
+  }
   return endAddressWait(word, sleeps, mask, patience);
 }
 
@@ -192,13 +196,11 @@ FutexResult endAddressWait(const void* word, bool sleeps, std::uint32_t mask, Pa
   unlockFutex(word);
   if (!sleeps) return FutexResult::ValueDiffers;
 
-  const bool isSpurious = wakesSpuriously();
-  if (isSpurious || patience == Patience::Try) {
+  if (patience == Patience::Try) {
     lockFutex(word, Operation::Internal);
     const bool wasQueued = dequeue();
     unlockFutex(word);
-    if (wasQueued) return isSpurious ? FutexResult::Woken : FutexResult::TimedOut;
-    if (isSpurious) stopThread(Stop::Duplicate);
+    if (wasQueued) return FutexResult::TimedOut;
   }
   sleepUntilWoken();
   return FutexResult::Woken;

@@ -1,6 +1,7 @@
 // Rust's locks, condition variables, parking and once cells. See runtime/rust_roles.hpp.
 #include "runtime/libs/rust_sync.hpp"
 
+#include "runtime/choices/wake_ups.hpp"
 #include "runtime/libs/model.hpp"
 #include "runtime/libs/rust_panics.hpp"
 #include "runtime/libs/rust_printing.hpp"
@@ -62,12 +63,9 @@ AtomicResult readLock(Address word, Patience patience) {
 AtomicResult park(Address word, const Action& takeToken, Patience patience) {
   if (moveTokenForLibrary(word)) return {.old = kNotified};
   const Action action = as(Operation::Park, takeToken);
-  const bool isSpurious = wakesSpuriously();
-  if (patience == Patience::Wait && !isSpurious) {
-    return accessAtomic(word, inTurn(action, Test::Equal, kNotified));
-  }
+  if (wakesSpuriously(pointerTo(word), /*releasesLock=*/false)) return {.old = kNotified};
+  if (patience == Patience::Wait) return accessAtomic(word, inTurn(action, Test::Equal, kNotified));
   const AtomicResult result = accessAtomic(word, onlyIf(action, Test::Equal, kNotified));
-  if (isSpurious) return {.old = kNotified};
   if (!result.wrote) *pending = {word, RustRole::ParkWithTimeout};
   return result;
 }

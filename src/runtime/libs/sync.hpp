@@ -38,12 +38,11 @@ void wakeAllAt(const void* barrier, std::uint32_t round);
 // Condition variables are known by their address alone. A wait is joinWaiters, the caller's
 // unlock, awaitSignal and the caller's lock. awaitSignal returns false for a timeout.
 void joinWaiters(const void* condition);
+// joinWaiters, for a caller that has seen to spurious wake-ups itself.
+void queueAtCondition(const void* condition);
 bool awaitSignal(const void* condition, Patience patience);
 [[nodiscard]] bool hasWaiters(const void* condition);
 void signalWaiters(const void* condition, bool all);
-
-// Whether a wait that is about to begin ends for no reason, in this execution.
-bool wakesSpuriously();
 
 enum class FutexResult : std::uint8_t { Woken, ValueDiffers, TimedOut };
 constexpr std::uint32_t kAnyFutexBit = UINT32_MAX;

@@ -1,6 +1,7 @@
 #include "runtime/lin/client_run.hpp"
 
 #include "runtime/atomics.hpp"
+#include "runtime/choices/streaks.hpp"
 #include "runtime/clock.hpp"
 #include "runtime/libs/libc/system.hpp"
 #include "runtime/libs/model.hpp"
@@ -34,7 +35,7 @@ void traceCall(TraceStep::What what, std::size_t call) {
 void makeCall(std::size_t index, bool onModel = false) {
   // All calls have one call stack here, and must not pass for the rounds of one loop.
   Thread& self = *machine.self;
-  self.failedWeakly.clear();
+  forgetStreaks();
   self.repetition = {};
   self.idleSite = 0;
 

@@ -58,8 +58,7 @@ Origin originOfNew(std::uint64_t alignment, bool isArray) {
 void checkRelease(const void* pointer, const Release& release) {
   const Block& block = liveHeapBlock(pointer);
   if (block.origin == release.origin && release.size.value_or(block.size) == block.size) return;
-  // A block that is handed out again still has the origin of its first use.
-  if (machine.settings.reuseAddresses || isAllowed(Allowance::MismatchedFree)) return;
+  if (isAllowed(Allowance::MismatchedFree)) return;
   Fault fault{.verdict = Verdict::InvalidFree,
               .message = describeMismatch(block, release),
               .point = here()};

@@ -102,10 +102,10 @@ ssize_t readObject(int descriptor, void* buffer, std::size_t size) {
     object.unlock();
     return failWithErrno(EINVAL);
   }
-  for (bool hasSlept = false; object.count == 0; hasSlept = true) {
-    if (!object.blocks || (hasSlept && machine.settings.spuriousWakeups)) {
+  while (object.count == 0) {
+    if (!object.blocks) {
       object.unlock();
-      return failWithErrno(object.blocks ? EINTR : EAGAIN);
+      return failWithErrno(EAGAIN);
     }
     static_cast<void>(object.unlockAndSleep(false));
     object.lock();

@@ -133,11 +133,11 @@ HEDDLE_MODEL(int, epoll_ctl)(int descriptor, int operation, int watched, const e
 HEDDLE_MODEL(int, epoll_wait)(int descriptor, epoll_event* events, int capacity, int milliseconds) {
   if (capacity <= 0) return failWithErrno(EINVAL);
   KernelObject& poller = lockPoller(descriptor);
-  for (bool hasSlept = false;; hasSlept = true) {
+  for (;;) {
     const int count = collectEvents(poller, events, capacity);
-    if (count > 0 || milliseconds == 0 || (hasSlept && machine.settings.spuriousWakeups)) {
+    if (count > 0 || milliseconds == 0) {
       poller.unlock();
-      return count > 0 || milliseconds == 0 ? count : failWithErrno(EINTR);
+      return count;
     }
     if (!poller.unlockAndSleep(milliseconds > 0)) {
       advanceClockBy(milliseconds * (kSecond / 1000));

@@ -9,7 +9,6 @@
 #include "runtime/libs/libc/system.hpp"
 #include "runtime/libs/libc/text.hpp"
 #include "runtime/memory.hpp"
-#include "runtime/reuse.hpp"
 
 namespace heddle::runtime {
 namespace {
@@ -35,10 +34,6 @@ Char* duplicate(const Char* text, std::size_t limit) {
 
 void* allocateBlock(std::size_t size, std::size_t alignment, Contents contents, Origin origin) {
   alignment = std::max(alignment, kMallocAlignment);
-  if (void* freed = reuseBlock(size, alignment)) {
-    if (contents == Contents::Zero) fillBytes(freed, 0, size);
-    return freed;
-  }
   return allocate(size, alignment, contents, Region::Storage::Heap, origin);
 }
 
@@ -55,7 +50,7 @@ void* moveBlock(void* block, std::size_t size, const Release& release) {
 
 void releaseBlock(void* block, const Release& release) {
   checkRelease(block, release);
-  if (!keepForReuse(block)) runtime::release(block);
+  runtime::release(block);
 }
 
 char* copyToHeap(std::string_view text) {

@@ -1,9 +1,13 @@
 // Random numbers. Each thread has its own fixed stream, so that no schedule changes what it gets.
+// Other searches get other streams; see choices/inputs.hpp.
 #include <array>
 #include <cstdlib>
 
+#include "runtime/choices/inputs.hpp"
+#include "runtime/clock.hpp"
 #include "runtime/libs/libc/system.hpp"
 #include "runtime/libs/model.hpp"
+#include "runtime/scheduler.hpp"
 
 namespace heddle::runtime {
 namespace {
@@ -13,12 +17,18 @@ bool isFirstThread() { return kernelThreadId() == kProcessId; }
 // The first thread gets glibc's default sequence.
 unsigned defaultSeed() { return kernelThreadId() - kProcessId + 1; }
 
+unsigned varied(unsigned seed) {
+  constexpr unsigned kSpread = 0x9e37'79b9;
+  const InputSettings& inputs = machine.settings.inputs;
+  return inputs.variesRand ? seed + inputs.seed * kSpread : seed;
+}
+
 // The state of `random`. It is copied between runs, so its pointers are set before each use.
 class Additive {
  public:
   void seed(unsigned value) {
     data_ = {};
-    initstate_r(value, reinterpret_cast<char*>(table_.data()), sizeof table_, &data_);
+    initstate_r(varied(value), reinterpret_cast<char*>(table_.data()), sizeof table_, &data_);
   }
 
   std::int32_t next() {
@@ -42,22 +52,30 @@ struct Generators {
   Additive additive;
   drand48_data congruential{};
   bool seeded48 = false;
+  bool hasPickedByRand = false;
+  std::uint64_t outcomesOfPicks = 1;
   std::uint64_t wordsDrawn = 0;
 };
 PerThread<Generators> generators;
 
-// For the generators that glibc shares between threads.
+// For the generators that glibc shares between threads. Which number a thread gets from those
+// depends on the schedule. A program that uses them in its first thread alone gets glibc's.
 Generators& sharedGenerators() {
-  if (!isFirstThread()) {
-    noteAssumption("`rand` and its relatives give each thread a sequence of its own");
-  }
+  if (!isFirstThread()) askFor(Input::Rand);
   noteChange();
   return *generators;
 }
 
+// A seed from the time or the process id differs in each real run.
+void noteSeed(unsigned long seed) {
+  if (hasUsedClock() || seed == kProcessId) askFor(Input::Rand);
+  if (generators->hasPickedByRand) unsupported("a sequence that repeats picks which were choices");
+}
+
 drand48_data* congruential() {
   Generators& own = sharedGenerators();
-  if (!own.seeded48 && !isFirstThread()) srand48_r(defaultSeed(), &own.congruential);
+  if (!own.seeded48 && (!isFirstThread() || machine.settings.inputs.variesRand))
+    srand48_r(varied(defaultSeed()), &own.congruential);
   own.seeded48 = true;
   return &own.congruential;
 }
@@ -80,11 +98,12 @@ Number draw48(int (*native)(unsigned short*, drand48_data*, Number*), unsigned s
   return value;
 }
 
-// SplitMix64, over the thread's id and a counter.
+// SplitMix64, over the search's seed, the thread's id and a counter.
 std::uint64_t nextEntropy() {
-  noteAssumption("the system's random bytes are the same in every execution");
+  askFor(Input::RandomBytes);
   noteChange();
-  const std::uint64_t index = (std::uint64_t{defaultSeed()} << 40) + generators->wordsDrawn++;
+  const std::uint64_t stream = machine.settings.inputs.seed << 13 | defaultSeed();
+  const std::uint64_t index = (stream << 40) + generators->wordsDrawn++;
   std::uint64_t word = index * 0x9e3779b97f4a7c15;
   word = (word ^ word >> 30) * 0xbf58476d1ce4e5b9;
   word = (word ^ word >> 27) * 0x94d049bb133111eb;
@@ -99,6 +118,21 @@ void skipRandomNumbers(unsigned count) {
   srand48_r(defaultSeed() + count, &own.congruential);
   own.seeded48 = true;
   for (; count > 0; count--) own.additive.next();
+}
+
+std::uint64_t pick(std::uint64_t drawn, std::uint64_t count, abi::RandomSource source) {
+  constexpr std::uint64_t kMostInPick = 16;
+  constexpr std::uint64_t kMostInThread = 64;
+  if (count < 2 || count > kMostInPick) return drawn;
+  askFor(Input::Picks);
+  const InputSettings& inputs = machine.settings.inputs;
+  const bool isRand = source == abi::RandomSource::Rand;
+  if (!inputs.choosesPicks || (isRand && !inputs.variesRand)) return drawn;
+  Generators& own = *generators;
+  if (own.outcomesOfPicks * count > kMostInThread) return drawn;
+  own.outcomesOfPicks *= count;
+  own.hasPickedByRand = own.hasPickedByRand || isRand;
+  return choose(static_cast<std::uint32_t>(count));
 }
 
 ssize_t getRandomBytes(void* buffer, std::size_t size) {
@@ -126,7 +160,10 @@ HEDDLE_MODEL(std::uint32_t, arc4random_uniform)(std::uint32_t bound) {
 
 HEDDLE_MODEL(long, random)() { return sharedGenerators().additive.next(); }
 HEDDLE_MODEL(int, rand)() { return sharedGenerators().additive.next(); }
-HEDDLE_MODEL(void, srandom)(unsigned seed) { sharedGenerators().additive.seed(seed); }
+HEDDLE_MODEL(void, srandom)(unsigned seed) {
+  noteSeed(seed);
+  sharedGenerators().additive.seed(seed);
+}
 HEDDLE_ALIAS(srand, srandom);
 
 HEDDLE_MODEL(int, rand_r)(unsigned* state) {
@@ -136,7 +173,10 @@ HEDDLE_MODEL(int, rand_r)(unsigned* state) {
   return value;
 }
 
-HEDDLE_MODEL(void, srand48)(long seed) { srand48_r(seed, congruential()); }
+HEDDLE_MODEL(void, srand48)(long seed) {
+  noteSeed(seed);
+  srand48_r(varied(seed), congruential());
+}
 HEDDLE_MODEL(double, drand48)() { return draw48(drand48_r); }
 HEDDLE_MODEL(long, lrand48)() { return draw48(lrand48_r); }
 HEDDLE_MODEL(long, mrand48)() { return draw48(mrand48_r); }
@@ -145,3 +185,7 @@ HEDDLE_MODEL(long, nrand48)(unsigned short* state) { return draw48(nrand48_r, st
 HEDDLE_MODEL(long, jrand48)(unsigned short* state) { return draw48(jrand48_r, state); }
 
 }  // namespace heddle::runtime
+
+std::uint64_t __heddle_pick(std::uint64_t drawn, std::uint64_t count, std::uint32_t source) {
+  return heddle::runtime::pick(drawn, count, static_cast<heddle::abi::RandomSource>(source));
+}

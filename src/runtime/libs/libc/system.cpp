@@ -14,6 +14,7 @@
 #include <bit>
 #include <climits>
 
+#include "runtime/choices/inputs.hpp"
 #include "runtime/libs/libc/native.hpp"
 #include "runtime/libs/libc/text.hpp"
 #include "runtime/libs/pthread.hpp"
@@ -27,9 +28,8 @@ constexpr int kCacheLine = 64;
 constexpr uid_t kUser = 1000;
 
 int processors() {
-  static_assert(kProcessors == 2);
-  noteAssumption("the machine has 2 processors");
-  return kProcessors;
+  askFor(Input::Processors);
+  return static_cast<int>(machine.settings.inputs.processors);
 }
 
 std::uint64_t processorsOf(const Thread& thread) {

@@ -9,8 +9,6 @@
 namespace heddle::runtime {
 
 constexpr std::size_t kPageSize = 4096;
-// The fewest that keep a program which sizes its pool by this number concurrent.
-constexpr int kProcessors = 2;
 
 // The system calls that both have a function of their own and are reached through `syscall`.
 int getTime(clockid_t clock, timespec* result);

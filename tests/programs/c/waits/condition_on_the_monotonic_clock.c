@@ -1,4 +1,6 @@
 // expect: ok
+// args: --no-spurious-wakeups
+// expect: assertion
 #include "monitor.h"
 
 int main(void) {

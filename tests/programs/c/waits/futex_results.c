@@ -1,4 +1,6 @@
 // expect: ok
+// args: --no-spurious-wakeups
+// expect: assertion
 #include "futex.h"
 
 int main(void) {

@@ -1,7 +1,8 @@
-// expect: ok
-// says: spurious
 // expect: assertion
-// args: --spurious-wakeups
+// says: wake spuriously
+// expect: ok
+// args: --no-spurious-wakeups
+// says: no wait ends spuriously
 #include "monitor.h"
 
 static bool ready;

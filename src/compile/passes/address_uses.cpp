@@ -1,0 +1,124 @@
+#include "compile/passes/address_uses.hpp"
+
+#include <llvm/Analysis/ValueTracking.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/PatternMatch.h>
+
+#include "compile/passes/hooks.hpp"
+
+namespace heddle::compile {
+
+using namespace llvm;
+
+namespace {
+
+// A word that was loaded, passed, returned or converted from a pointer, perhaps with marks.
+bool mayBeAddress(const llvm::Value* value, unsigned depth = 0) {
+  constexpr unsigned kMaxDepth = 4;
+  if (isa<Constant>(value)) return false;
+  if (value->getType()->isPointerTy()) return !isa<GlobalValue>(getUnderlyingObject(value));
+  if (!value->getType()->isIntegerTy(64)) return false;
+  const auto* instruction = dyn_cast<Instruction>(value);
+  if (instruction == nullptr || depth == kMaxDepth) return true;
+  switch (instruction->getOpcode()) {
+    case Instruction::ZExt:
+    case Instruction::SExt:
+    case Instruction::Mul:
+    case Instruction::UDiv:
+    case Instruction::SDiv:
+    case Instruction::URem:
+    case Instruction::SRem:
+    case Instruction::FPToUI:
+    case Instruction::FPToSI:
+      return false;
+    case Instruction::Add:
+    case Instruction::Sub:
+    case Instruction::PHI:
+      // A counter only ever leads back to itself and to constants.
+      return any_of(instruction->operand_values(), [&](const llvm::Value* operand) {
+        const auto* step = dyn_cast<BinaryOperator>(operand);
+        const bool isOwnStep = step != nullptr && step->getOperand(0) == value;
+        return !isOwnStep && mayBeAddress(operand, depth + 1);
+      });
+    default:
+      return true;
+  }
+}
+
+bool comparesAddresses(const ICmpInst& comparison) {
+  const llvm::Value* left = comparison.getOperand(0);
+  const llvm::Value* right = comparison.getOperand(1);
+  if (left->getType()->isPointerTy() && getUnderlyingObject(left) == getUnderlyingObject(right))
+    return false;
+  return mayBeAddress(left) && mayBeAddress(right);
+}
+
+// How hand-written tables begin to hash a pointer. Shifts by more take a counter out of it, and a
+// remainder by a small power of two tests its alignment.
+bool hashesAddress(const Instruction& instruction) {
+  using namespace PatternMatch;  // NOLINT(google-build-using-namespace)
+  constexpr std::uint64_t kWidestShift = 32;
+  if (!isa<BinaryOperator>(instruction) || !instruction.getType()->isIntegerTy(64)) return false;
+  const llvm::Value* word = instruction.getOperand(0);
+  const llvm::Value* other = instruction.getOperand(1);
+  if (instruction.getOpcode() == Instruction::URem)
+    return mayBeAddress(word) && !match(other, m_Power2());
+  if (!isa<PtrToIntInst>(word)) return false;
+  const auto* constant = dyn_cast<ConstantInt>(other);
+  if (instruction.getOpcode() == Instruction::LShr)
+    return constant != nullptr && constant->getZExtValue() <= kWidestShift;
+  return instruction.getOpcode() == Instruction::Mul ||
+         instruction.getOpcode() == Instruction::UDiv;
+}
+
+// The argument that a library's hash function takes a pointer or a thread's identifier in.
+llvm::Value* hashedArgument(Function& function) {
+  const StringRef name = function.getName();
+  if (function.isDeclaration() || function.arg_size() != 2) return nullptr;
+  Argument* argument = function.getArg(1);
+  const bool isRust = (name.contains("11write_usize") || name.contains("9write_u64")) &&
+                      argument->getType()->isIntegerTy(64);
+  const bool isCxx = name.starts_with("_ZNKSt4hashIP") && name.contains("EclE");
+  return isRust || isCxx || name.starts_with("_ZNKSt4hashINSt6thread2idEEclE") ? argument : nullptr;
+}
+
+}  // namespace
+
+AddressUses::AddressUses(Function& function) {
+  for (Instruction& instruction : instructions(function)) {
+    if (isOwn(instruction)) continue;
+    const auto* comparison = dyn_cast<ICmpInst>(&instruction);
+    if (comparison != nullptr && comparesAddresses(*comparison))
+      comparisons_.emplace_back(&instruction);
+    if (hashesAddress(instruction)) hashes_.emplace_back(&instruction);
+  }
+}
+
+void AddressUses::instrument() const {
+  for (const WeakVH& handle : comparisons_) {
+    auto* comparison = cast_or_null<ICmpInst>(handle);
+    if (comparison == nullptr) continue;
+    Builder builder(comparison);
+    callHook(
+        builder, comparison->isEquality() ? Hook::CompareAddresses : Hook::OrderAddresses,
+        {toBits(builder, comparison->getOperand(0)), toBits(builder, comparison->getOperand(1))});
+  }
+  for (const WeakVH& handle : hashes_) {
+    auto* hash = cast_or_null<Instruction>(handle);
+    if (hash == nullptr) continue;
+    Builder builder(hash);
+    callHook(builder, Hook::HashAddress, hash->getOperand(0));
+  }
+}
+
+void watchHashFunctions(Module& module) {
+  for (Function& function : module) {
+    llvm::Value* argument = hashedArgument(function);
+    if (argument == nullptr || !argument->getType()->isIntOrPtrTy()) continue;
+    BasicBlock& entry = function.getEntryBlock();
+    Builder builder(&entry, entry.getFirstNonPHIOrDbgOrAlloca());
+    callHook(builder, Hook::HashAddress, toBits(builder, argument));
+  }
+}
+
+}  // namespace heddle::compile

@@ -1,0 +1,88 @@
+#include "compile/passes/random_picks.hpp"
+
+#include <llvm/IR/InstIterator.h>
+
+#include "compile/passes/hooks.hpp"
+
+namespace heddle::compile {
+
+using namespace llvm;
+
+namespace {
+
+using abi::RandomSource;
+
+// A generator that the program seeds itself is no such source: it must repeat its sequence.
+std::optional<RandomSource> sourceOf(const llvm::Value* value) {
+  while (isa<CastInst>(value) && value->hasOneUse()) value = cast<CastInst>(value)->getOperand(0);
+  const auto* call = dyn_cast<CallBase>(value);
+  if (call == nullptr || !call->hasOneUse() || call->getCalledFunction() == nullptr) return {};
+  const StringRef name = call->getCalledFunction()->getName();
+  if (!call->getCalledFunction()->isDeclaration()) return {};
+  if (is_contained({"rand", "random", "lrand48"}, name)) return RandomSource::Rand;
+  if (is_contained({"arc4random", "_ZNSt13random_device9_M_getvalEv"}, name))
+    return RandomSource::System;
+  return {};
+}
+
+// How many results the operation has, or null.
+llvm::Value* countOf(BinaryOperator& operation) {
+  llvm::Value* second = operation.getOperand(1);
+  if (operation.getOpcode() == Instruction::URem || operation.getOpcode() == Instruction::SRem)
+    return second;
+  const auto* mask = dyn_cast<ConstantInt>(second);
+  if (operation.getOpcode() != Instruction::And || mask == nullptr || !mask->getValue().isMask())
+    return nullptr;
+  return ConstantInt::get(mask->getType(), mask->getValue() + 1);
+}
+
+void replaceByPick(Instruction& pick, llvm::Value* count, RandomSource source) {
+  if (!pick.getType()->isIntegerTy() || pick.getType()->getIntegerBitWidth() > 64) return;
+  SmallVector<Use*> uses(make_pointer_range(pick.uses()));
+  Builder builder(pick.getContext());
+  builder.SetInsertPoint(*pick.getInsertionPointAfterDef());
+  builder.SetCurrentDebugLocation(pick.getDebugLoc());
+  llvm::Value* chosen = builder.CreateTrunc(
+      callHook(builder, Hook::Pick,
+               {&pick, count, builder.getInt32(static_cast<std::uint32_t>(source))}),
+      pick.getType());
+  for (Use* use : uses) use->set(chosen);
+}
+
+// Each takes the count, and gives a number below it.
+bool isLibraryPick(const Function& function) {
+  const StringRef name = function.getName();
+  const bool isOfTokio = name.contains("5tokio7runtime7context12thread_rng_n") &&
+                         !name.contains("closure") && function.arg_size() == 1 &&
+                         function.getArg(0)->getType()->isIntegerTy(32);
+  return isOfTokio || (name == "arc4random_uniform" && function.isDeclaration());
+}
+
+}  // namespace
+
+void markLibraryPicks(Module& module) {
+  for (Function& function : module) {
+    if (!isLibraryPick(function)) continue;
+    for (User* user : function.users()) {
+      auto* call = dyn_cast<CallBase>(user);
+      if (call == nullptr || call->getCalledFunction() != &function) continue;
+      const auto* invoke = dyn_cast<InvokeInst>(call);
+      const bool hasRoomAfter =
+          invoke == nullptr || (invoke->getNormalDest()->getSinglePredecessor() != nullptr &&
+                                invoke->getNormalDest()->phis().empty());
+      if (hasRoomAfter) replaceByPick(*call, call->getArgOperand(0), RandomSource::System);
+    }
+  }
+}
+
+void markRemainderPicks(Function& function) {
+  for (Instruction& instruction : make_early_inc_range(instructions(function))) {
+    auto* operation = dyn_cast<BinaryOperator>(&instruction);
+    llvm::Value* count = operation != nullptr ? countOf(*operation) : nullptr;
+    if (count == nullptr) continue;
+    if (const std::optional<RandomSource> source = sourceOf(operation->getOperand(0)))
+      replaceByPick(*operation, count, *source);
+  }
+}
+
+}  // namespace heddle::compile

@@ -1,0 +1,179 @@
+#include "runtime/choices/reuse.hpp"
+
+#include <algorithm>
+#include <ranges>
+
+#include "runtime/atomics.hpp"
+#include "runtime/choices/uncounted.hpp"
+#include "runtime/knowledge.hpp"
+#include "runtime/lin/client_run.hpp"
+#include "runtime/scheduler.hpp"
+#include "runtime/twins.hpp"
+
+namespace heddle::runtime {
+namespace {
+
+constexpr std::uint64_t kClassOfIdentifiers = 0;
+
+struct Donor {
+  Address address;
+  std::uint64_t sizeClass;
+  bool isFreeFromStart;  // it was freed in the prefix, where no event could offer it
+};
+std::vector<Donor> donors;
+const Known kDonors = Known::fact("address-donors", donors);
+const Known kTakers = Known::fact("address-takers", takers);
+
+// The values of a donor's hidden word.
+enum Offer : std::uint8_t { kUntouched, kOffered, kTaken };
+Address offerKeyOf(Address donor) { return donor | Address{1} << 61; }
+
+struct Reuse {
+  Address begin;
+  Block before;
+};
+std::vector<Reuse> reuses;
+PerThread<RunList<Address>> freedBlocks;
+
+// glibc's chunks grow in steps of 16 bytes from 24, which is less than any red zone.
+std::uint64_t sizeClassOf(const Block& block) {
+  const std::uint64_t chunk = std::max<std::uint64_t>(roundUp(block.size + 8, 16), 32);
+  return chunk + static_cast<std::uint64_t>(block.storage);
+}
+
+void add(Donor donor, Address taker) {
+  if (std::ranges::count(donors, donor.address, &Donor::address) == 0) donors.push_back(donor);
+  if (std::ranges::count(takers, taker) == 0) takers.push_back(taker);
+  forbidTwins();
+}
+
+bool isDonor(Address address) {
+  return machine.concurrent && std::ranges::count(donors, address, &Donor::address) != 0;
+}
+
+void offer(Address address) {
+  accessHidden(offerKeyOf(address), storeOf(4, kOffered, Order::Release, Operation::Internal));
+}
+
+// If it is not on offer yet, the offer revisits this read.
+void take(Address address, bool isFreeFromStart) {
+  const Action update = updateOf(4, Update::Exchange, kTaken, Order::Acquire, Operation::Internal);
+  const Action ifFree = isFreeFromStart ? onlyIf(update, Test::NotEqual, kTaken)
+                                        : onlyIf(update, Test::Equal, kOffered);
+  if (!accessHidden(offerKeyOf(address), ifFree).wrote) stopThread(Stop::Duplicate);
+}
+
+// An identifier needs two offers: its thread's end, and this one for the join or the detach.
+Address releaseOf(Address identifier) { return identifier + 1; }
+
+// Returns 0 in the branch that keeps the fresh address.
+template <typename Fits>
+Address chooseDonor(Address fresh, Fits fits) {
+  if (!machine.concurrent || std::ranges::count(takers, fresh) == 0 || lin::isUndisturbed())
+    return 0;
+  auto fitting = std::views::filter(donors, fits);
+  const auto count = static_cast<std::uint32_t>(std::ranges::distance(fitting));
+  if (count == 0) return 0;
+  const auto tag = static_cast<std::uint8_t>(Operation::Internal);
+  const auto choice = static_cast<std::ptrdiff_t>(
+      perform({.operand = count + 1, .kind = Kind::Choice, .tag = tag}).value);
+  if (choice == 0) return 0;
+
+  const Donor donor = *std::next(fitting.begin(), choice - 1);
+  *isUncounted = true;
+  // Only its own thread can have a local's address.
+  if (!isInLocals(donor.address)) take(donor.address, donor.isFreeFromStart);
+  return donor.address;
+}
+
+// In another execution, something else may lie at a donor's address.
+const Block* findFreePlace(Address address, const Block& taker) {
+  const Block* block = blockNear(address);
+  const bool isFree = block != nullptr && block->begin == address && isDead(*block);
+  return isFree && fitsInPlaceOf(taker, *block) ? block : nullptr;
+}
+
+const Block* takeLatestFreed(const Block& fresh, std::uint64_t alignment) {
+  RunList<Address>& freed = *freedBlocks;
+  for (const Address address : std::views::reverse(freed)) {
+    const Block* block = address % alignment == 0 ? findFreePlace(address, fresh) : nullptr;
+    if (block == nullptr) continue;
+    freed.removeIf([=](Address each) { return each == address; });
+    return block;
+  }
+  return nullptr;
+}
+
+const Block& move(const Block& fresh, const Block& donor, Contents contents) {
+  machine.canBeSaved = false;
+  if (machine.concurrent) reuses.push_back({donor.begin, donor});
+  addToJournal(JournalEntry::What::Change);
+  return moveToDeadBlock(fresh, donor, contents);
+}
+
+}  // namespace
+
+bool fitsInPlaceOf(const Block& taker, const Block& donor) {
+  if (sizeClassOf(taker) != sizeClassOf(donor)) return false;
+  return taker.storage != Region::Storage::Local ||
+         (slotOf(taker.begin) == slotOf(donor.begin) && taker.size == donor.size);
+}
+
+bool isKnownPair(Address donor, Address taker) {
+  return std::ranges::count(takers, taker) != 0 &&
+         std::ranges::count(donors, donor, &Donor::address) != 0;
+}
+
+void addPair(const Block& donor, const Block& taker) {
+  add({donor.begin, sizeClassOf(donor), donor.freedBy == kNoThread}, taker.begin);
+}
+
+void addPair(const Thread& donor, const Thread& taker) {
+  add({donor.identifier, kClassOfIdentifiers, false}, taker.handle());
+}
+
+const Block& chooseBlock(Area& area, std::uint64_t alignment, Contents contents) {
+  const Block& fresh = area.blocks.back();
+  alignment = std::max(alignment, kGranule);
+  if (machine.settings.inputs.reusesAtOnce) {
+    const Block* donor = isInLocals(fresh.begin) ? nullptr : takeLatestFreed(fresh, alignment);
+    return donor != nullptr ? move(fresh, *donor, contents) : fresh;
+  }
+  const Address address = chooseDonor(fresh.begin, [&](const Donor& donor) {
+    const bool isOwn = slotOf(donor.address) == slotOf(fresh.begin);
+    return donor.sizeClass == sizeClassOf(fresh) && donor.address % alignment == 0 &&
+           (isOwn ? donor.address < fresh.begin : !isInLocals(fresh.begin));
+  });
+  if (address == 0) return fresh;
+  const Block* donor = findFreePlace(address, fresh);
+  if (donor == nullptr) stopThread(Stop::Duplicate);
+  return move(fresh, *donor, contents);
+}
+
+Address chooseIdentifier(const Thread& child) {
+  const Address donated = chooseDonor(child.handle(), [&](const Donor& donor) {
+    return donor.sizeClass == kClassOfIdentifiers && donor.address != child.handle();
+  });
+  if (donated == 0) return child.handle();
+  take(releaseOf(donated), /*isFreeFromStart=*/false);
+  return donated;
+}
+
+void giveUpIdentifier(const Thread& thread) {
+  if (isDonor(thread.identifier)) offer(releaseOf(thread.identifier));
+}
+
+void offerAddress(Address address) {
+  if (machine.settings.inputs.reusesAtOnce) {
+    freedBlocks->push(address);
+  } else if (isDonor(address)) {
+    offer(address);
+  }
+}
+
+void undoReuses() {
+  for (; !reuses.empty(); reuses.pop_back())
+    const_cast<Block&>(*blockNear(reuses.back().begin)) = reuses.back().before;
+}
+
+}  // namespace heddle::runtime

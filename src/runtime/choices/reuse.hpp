@@ -1,0 +1,44 @@
+// Hands out the address of a freed block, a dead local or a finished thread again.
+//
+// Addresses are fresh until address_watch.hpp has seen that a reuse could matter. It then names a
+// *donor*, whose address may be given, and a *taker*, the fresh address that may be replaced. The
+// taker's allocation becomes a choice. Its first branch is still the fresh address, so every use
+// after free is still found. In each other branch it takes one donor from a hidden word that the
+// donor's release sets, which orders the two as C11 has it.
+//
+// A search with InputSettings::reusesAtOnce makes no such choice. There each thread gets the block
+// of that size which it freed last, as it would from glibc's cache.
+#pragma once
+
+#include <vector>
+
+#include "runtime/memory.hpp"
+
+namespace heddle::runtime {
+
+[[gnu::visibility("hidden")]] inline std::vector<Address> takers;
+
+// Whether an allocator could put one where the other was.
+[[nodiscard]] bool fitsInPlaceOf(const Block& taker, const Block& donor);
+
+[[nodiscard]] bool isKnownPair(Address donor, Address taker);
+// The search must then start again. A thread stands for its identifier.
+void addPair(const Block& donor, const Block& taker);
+void addPair(const Thread& donor, const Thread& taker);
+
+[[nodiscard]] inline bool mayReuseAddresses() {
+  return !takers.empty() || machine.settings.inputs.reusesAtOnce;
+}
+// For the block that was just placed in `area`. Returns the block that the program gets.
+[[nodiscard]] const Block& chooseBlock(Area& area, std::uint64_t alignment, Contents contents);
+// The identifier for the thread that is about to be spawned.
+[[nodiscard]] Address chooseIdentifier(const Thread& child);
+// After the end of a block's life, or at that of a thread with this identifier.
+void offerAddress(Address address);
+// The thread has been joined or detached.
+void giveUpIdentifier(const Thread& thread);
+
+// Before the machine is put back to a waypoint. No waypoint follows a reuse.
+void undoReuses();
+
+}  // namespace heddle::runtime

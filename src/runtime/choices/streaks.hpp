@@ -1,0 +1,29 @@
+// How many times in a row a weak compare-exchange fails spuriously, or a wait ends so.
+//
+// The standards set no limit. Most loops need none either: an attempt that changes nothing ends
+// the thread's run. A loop that counts its attempts is explored in full up to four in a row. If it
+// can go beyond that, the search starts again and gives that call stack three cases: no failure,
+// one, and a *long streak*, which lasts until the loop gives up, stops changing, or writes.
+// The rounds of a long streak make no events, since each sees what the one before it saw.
+#pragma once
+
+#include <optional>
+
+#include "runtime/atomics.hpp"
+
+namespace heddle::runtime {
+
+enum class Spurious : std::uint8_t { No, Maybe, Surely };
+
+// For the attempt that the running thread is about to make.
+[[nodiscard]] Spurious planAttempt();
+// After one that was not Surely.
+void noteAttempt(bool wasSpurious);
+
+// In a long streak: the result that needs no event. Without one, the access is made as usual.
+[[nodiscard]] std::optional<AtomicResult> accessInStreak(const Action& action);
+void endStreak();
+// What follows is no further attempt of anything that the running thread did before.
+void forgetStreaks();
+
+}  // namespace heddle::runtime

@@ -1,0 +1,12 @@
+// An execution that needs a spurious wake-up or a reused address is checked like any other, but is
+// counted among the blocked ones. So a program that copes with both has the count that its memory
+// model gives, whichever of those executions the search had to make.
+#pragma once
+
+#include "runtime/run_state.hpp"
+
+namespace heddle::runtime {
+
+[[gnu::visibility("hidden")]] inline RunState<bool> isUncounted;
+
+}  // namespace heddle::runtime
