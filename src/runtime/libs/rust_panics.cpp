@@ -67,6 +67,7 @@ struct Progress {
   RunList<Panic*> unwinding;  // a destructor may raise and catch another meanwhile
   bool isEnding = false;      // one has left the thread's closure, and is about to be caught
   Panic* fatal = nullptr;     // that one, until it is in the thread's packet
+  RunList<Panic*> ofScope;    // of the threads of the scope that is ending
   RunList<Sighting> sightings;
   std::uint32_t discards = 0;  // calls under way that drop a result which nobody has looked at
 };
@@ -143,6 +144,7 @@ bool isMainThread() { return machine.self->parent == kNoThread || loom::isModelT
 
 void beginPanic() {
   Progress& own = *progress;
+  for (; !own.ofScope.empty(); own.ofScope.pop()) own.ofScope.back()->isResultSeen = true;
   const bool wasHanded = own.latest != nullptr && own.latest->thread != machine.id;
   own.earlier = wasHanded ? own.latest : nullptr;
   if (!own.unwinding.empty()) own.earlier = own.unwinding.back();
@@ -187,6 +189,7 @@ Panic* takePanicWith(Address payload) {
 }
 
 void resumePanic(Address payload) {
+  progress->ofScope.resize(0);  // a scope whose own closure panicked says nothing of its threads
   if (Panic* const panic = takePanicWith(payload)) return raiseAgain(*panic);
   progress->nextSite = kResumedSite;
   beginPanic();
@@ -320,7 +323,7 @@ void noteScopedThreadEnded(Address packet) {
   Panic* const panic = panicIn(packet);
   if (panic == nullptr) return;
   panic->packet = 0;
-  panic->isResultSeen = true;
+  progress->ofScope.push(panic);
   const Panic* const other = progress->latest;
   if (other == nullptr || other->thread == machine.id || other->site != 0 || panic->site == 0)
     progress->latest = panic;

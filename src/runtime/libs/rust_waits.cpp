@@ -59,9 +59,10 @@ using namespace heddle::runtime;  // NOLINT(google-build-using-namespace)
 #pragma GCC visibility push(default)
 extern "C" {
 
-// A token that the channel leaves behind is one of `park`'s spurious wake-ups.
+// A token that the channel leaves behind is one of `park`'s spurious wake-ups. The prefix runs only
+// once, so it cannot wait to learn whether the thread parks.
 bool __heddle_channel_takes_token() {
-  if (!isParker()) return false;
+  if (machine.concurrent && !isParker()) return false;
   *nextMove = TokenMove::Take;
   return true;
 }

@@ -53,6 +53,9 @@
 // args: --entry awaited_and_ignored
 // says: is ignored: worker fails
 // expect: assertion
+// args: --entry scope_passes_on_another
+// says: nobody joins: worker fails
+// expect: assertion
 // says: returns an error: "no input"
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::thread::{scope, spawn};
@@ -160,6 +163,11 @@ fn awaited_and_ignored() {
         let _ = join.await;
     });
     let _ = std::future::Future::poll(task, &mut Context::from_waker(Waker::noop()));
+}
+
+fn scope_passes_on_another() {
+    let both_panic = || scope(|scope| drop((scope.spawn(work), panic!())));
+    assert!(std::panic::catch_unwind(both_panic).is_err());
 }
 
 fn main() -> Result<(), &'static str> {

@@ -4,6 +4,8 @@
 // args: --entry scope_takes_it
 // expect: deadlock
 // args: --entry receiver_takes_it
+// expect: deadlock
+// args: --entry timed_receiver_takes_it
 use std::sync::mpsc;
 use std::thread;
 
@@ -25,6 +27,13 @@ fn receiver_takes_it() {
         main.unpark();
     });
     receiver.recv().unwrap();
+    thread::park();
+}
+
+fn timed_receiver_takes_it() {
+    let (_sender, receiver) = mpsc::channel::<()>();
+    thread::current().unpark();
+    let _ = receiver.recv_timeout(std::time::Duration::from_millis(1));
     thread::park();
 }
 
