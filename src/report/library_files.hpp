@@ -10,9 +10,9 @@ namespace heddle::report {
 
 constexpr std::array kLibraryRoots = {"/usr/include/", "/usr/lib/", "/rustc/", "/rust/deps/"};
 constexpr std::array kLibraryFolders = {
-    "/include/c++/",     "/lib/rustlib/",    "/lib/heddle/loom/", "/lib/clang/",
-    "/include/heddle/",  "/include/gtest/",  "/include/gmock/",   "/googletest/src/g",
-    "/googlemock/src/g", "/rust/heddle/src/"};
+    "/include/c++/",     "/lib/rustlib/",     "/lib/heddle/loom/", "/lib/clang/",
+    "/include/heddle/",  "/include/gtest/",   "/include/gmock/",   "/googletest/src/g",
+    "/googlemock/src/g", "/rust/heddle/src/", "/libstdc++-v3/"};
 
 [[nodiscard]] inline bool isLibraryFile(std::string_view file) {
   const std::string path = std::filesystem::path(file).lexically_normal();

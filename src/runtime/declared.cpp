@@ -89,6 +89,7 @@ bool shrinkDeclaredAccesses() {
 
 bool isDeclared(const void* address, bool writes) {
   if (isStatistic(addressOf(address))) return true;
+  if (promoted.empty()) return false;  // finding the caller is slow inside libstdc++
   const Address caller = innermostCaller();
   return std::ranges::any_of(promoted, [&](const Promoted& access) {
     return access.stack.front() == caller && access.writes == writes &&

@@ -1,13 +1,16 @@
 #include "runtime/translation/code_cache.hpp"
 
+#include <dlfcn.h>
+#include <unwind.h>
+
 #include <algorithm>
 #include <cstring>
 
 #include "graph/check.hpp"
 
 // libgcc's, for code that belongs to no file. It takes the contents of an .eh_frame section.
-extern "C" void __register_frame(
-    const void* frames);  // NOLINT(bugprone-reserved-identifier,readability-identifier-naming)
+// NOLINTNEXTLINE(bugprone-reserved-identifier,readability-identifier-naming)
+extern "C" void __register_frame(const void* frames);
 
 namespace heddle::runtime::translation {
 namespace {
@@ -37,11 +40,29 @@ struct [[gnu::packed]] UnwindTable {
 
 alignas(8) constexpr UnwindTable kUnwindTable;
 
+struct Bases {
+  Address text;
+  Address data;
+  Address function;
+};
+
 }  // namespace
+
+// Stands in front of libgcc's. Once a table is registered, that one takes a lock for each frame,
+// and a stack overflow under the lock would hang the report.
+// NOLINTNEXTLINE(bugprone-reserved-identifier,readability-identifier-naming)
+extern "C" [[gnu::visibility("default")]] const void* _Unwind_Find_FDE(void* code, void* bases) {
+  static auto* const kNext =
+      reinterpret_cast<const void* (*)(void*, void*)>(dlsym(RTLD_NEXT, "_Unwind_Find_FDE"));
+  if (!isTranslated(addressOf(code))) return kNext(code, bases);
+  *static_cast<Bases*>(bases) = {.function = kCodeCacheBase};
+  return pointerTo(addressOf(&kUnwindTable) + offsetof(UnwindTable, functionSize));
+}
 
 CodeCache::CodeCache() : top_(kCodeCacheBase + sizeof(Scratch)) {
   scratch().hook = hookEntry();
-  __register_frame(&kUnwindTable);
+  // A libgcc that binds its own calls directly does not ask the function above.
+  if (_Unwind_FindEnclosingFunction(pointerTo(top_)) == nullptr) __register_frame(&kUnwindTable);
 }
 
 void CodeCache::add(std::span<const std::uint8_t> bytes) {
