@@ -235,20 +235,6 @@ void explainBadAccess(Scene& scene, const Fault& fault, report::Finding& finding
         "A local ends with its block or function, but a pointer to it was kept.");
     finding.notes.emplace_back(
         "with --allow local-scope, a local lives until its function returns");
-    finding.notes.emplace_back(
-        "with --allow local-scope, a local lives until its function returns");
-    finding.notes.emplace_back(
-        "with --allow local-scope, a local lives until its function returns");
-    finding.notes.emplace_back(
-        "with --allow local-scope, a local lives until its function returns");
-    finding.notes.emplace_back(
-        "with --allow local-scope, a local lives until its function returns");
-    finding.notes.emplace_back(
-        "with --allow local-scope, a local lives until its function returns");
-    finding.notes.emplace_back(
-        "with --allow local-scope, a local lives until its function returns");
-    finding.notes.emplace_back(
-        "with --allow local-scope, a local lives until its function returns");
   }
   cause.explainOutcome(scene, narration, finding);
   if (isBadIndex(fault)) {
