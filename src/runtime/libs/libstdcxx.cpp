@@ -5,7 +5,7 @@
 #include "runtime/atomics.hpp"
 #include "runtime/choices/wake_ups.hpp"
 #include "runtime/clock.hpp"
-#include "runtime/faults.hpp"
+#include "runtime/libs/lock_use.hpp"
 #include "runtime/libs/sync.hpp"
 #include "runtime/machine.hpp"
 #include "runtime/plain.hpp"
@@ -39,9 +39,7 @@ void __heddle_await_arrivals(const void* word, std::uint32_t bound) {
                once(loadOf(4, Order::Acquire, Operation::BarrierArrive), Test::Below, bound));
 }
 
-void __heddle_lock_misuse(const char* what) {
-  if (!isAllowed(Allowance::LockMisuse)) fail(Verdict::Assertion, what);
-}
+void __heddle_lock_misuse(const char* what) { reportLockMisuse(what); }
 
 bool __heddle_wakes_spuriously(const void* condition) {
   useBytes(condition, 1);

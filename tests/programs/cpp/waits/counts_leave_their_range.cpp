@@ -2,6 +2,7 @@
 // expect: assertion
 // args: -DFAULT=permit.release()
 // says: above its max()
+// says: --allow lock-misuse
 // expect: ok
 // args: -DFAULT=permit.release() --allow lock-misuse
 // expect: assertion
