@@ -26,20 +26,15 @@ template <typename Visit>
 void forEachFrame(Visit visit) {
   const Address top = machine.self->stackTop;
   Address frame = addressOf(__builtin_frame_address(0));
-  bool isInnermost = true;
   while (top - frame - 2 * sizeof(Address) < kStackSize && frame % sizeof(Address) == 0) {
     const Address* record = pointerTo<Address>(frame);
-    if (isInnermost && isTranslated(record[1])) {
-      // libstdc++ keeps no frame pointers, so they would lose the program's own call.
+    if (isTranslated(record[1])) {
       for (const Address address : libraryCallStack(frame)) {
         if (!visit(address)) break;
       }
       return;
     }
-    if (isInImage(record[1])) {
-      if (!visit(record[1])) return;
-      isInnermost = false;
-    }
+    if (isInImage(record[1]) && !visit(record[1])) return;
     if (record[0] <= frame) return;
     frame = record[0];
   }
@@ -54,18 +49,14 @@ bool hasRoomFor(Address address, std::uint64_t size) {
   return current.steps.size() - prefixSteps < limit;
 }
 
-// libstdc++ keeps no frame pointers, and its code calls for threads, waits and memory.
-CallStack stackOfLibraryCall() { return hasLibraryCode() ? unwindCallStack() : walkCallStack(); }
-
 void addStep(TraceStep::What what, Address address, std::uint64_t size) {
-  const bool isPlain = what == TraceStep::What::Read || what == TraceStep::What::Write;
   current.steps.push_back(
       {.what = what,
        .thread = machine.id,
        .event = machine.concurrent ? machine.execution->currentOf(machine.id) : kInitial,
        .address = address,
        .size = size,
-       .stack = isPlain ? walkCallStack() : stackOfLibraryCall()});
+       .stack = walkCallStack()});
 }
 
 }  // namespace
@@ -169,7 +160,7 @@ void traceEndOfLocal(Address begin, std::uint64_t size) {
 
 void traceAttempt(Address address, std::uint64_t size) {
   machine.self->waitingAt = {.thread = machine.id,
-                             .stack = stackOfLibraryCall(),
+                             .stack = walkCallStack(),
                              .after = machine.execution->currentOf(machine.id),
                              .address = address,
                              .size = size,
@@ -178,7 +169,7 @@ void traceAttempt(Address address, std::uint64_t size) {
 
 void traceDelay() {
   std::erase_if(current.delays, [](const Point& delay) { return delay.thread == machine.id; });
-  current.delays.push_back({.thread = machine.id, .stack = stackOfLibraryCall()});
+  current.delays.push_back({.thread = machine.id, .stack = walkCallStack()});
 }
 
 void traceEvent(const Event& event, Address address) {

@@ -40,8 +40,6 @@ void divertLibraryCode() {
   translator = new translation::Translator(code, kOriginals);
 }
 
-bool hasLibraryCode() { return translator != nullptr; }
-
 bool enterTranslation(ucontext_t& context) {
   greg_t& counter = context.uc_mcontext.gregs[REG_RIP];
   const Address target = translator != nullptr ? translator->resolveTrap(counter) : 0;

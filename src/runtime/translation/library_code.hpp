@@ -20,7 +20,6 @@ constexpr bool isTranslated(Address code) { return code - kCodeCacheBase < kCode
 
 // Before the program starts.
 void divertLibraryCode();
-[[nodiscard]] bool hasLibraryCode();
 
 // If the signal is one of those traps, makes the context go on in the translation.
 [[nodiscard]] bool enterTranslation(ucontext_t& context);

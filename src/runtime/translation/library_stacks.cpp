@@ -7,14 +7,12 @@
 #include <vector>
 
 #include "runtime/layout.hpp"
-#include "runtime/tracing.hpp"
 
 namespace heddle::runtime {
 namespace {
 
 constexpr std::size_t kMaxRemembered = 1 << 16;
-// Two for each call in the library, and as many as a CallStack has.
-constexpr std::size_t kMaxSlots = 160;
+constexpr std::size_t kMaxFrames = 64;
 
 // A word of the machine stack that holds a return address.
 struct Slot {
@@ -34,17 +32,21 @@ struct Unwound {
 // By the innermost slot.
 std::multimap<std::pair<Address, Address>, Unwound> remembered;
 
-std::vector<Slot> slotsAbove(Address frame) {
-  std::vector<Slot> slots;
+Unwound unwindFrom(Address frame) {
+  std::pair<Address, Unwound> state{frame, {}};
   const auto visit = [](_Unwind_Context* context, void* argument) {
-    auto& found = *static_cast<std::vector<Slot>*>(argument);
-    const Slot slot{_Unwind_GetCFA(context) - sizeof(Address), _Unwind_GetIP(context)};
-    if (slot.isUnchanged()) found.push_back(slot);  // not so in the cache's empty frames
-    return found.size() < kMaxSlots ? _URC_NO_REASON : _URC_END_OF_STACK;
+    auto& [from, found] = *static_cast<std::pair<Address, Unwound>*>(argument);
+    int isOriginal = 0;
+    const Slot slot{_Unwind_GetCFA(context) - sizeof(Address),
+                    _Unwind_GetIPInfo(context, &isOriginal)};
+    if (slot.address < from) return _URC_NO_REASON;
+    if (slot.isUnchanged()) found.slots.push_back(slot);  // not so in the cache's empty frames
+    // Readers step back from a return address to find the call.
+    if (isInImage(slot.value)) found.stack.push_back(slot.value + (isOriginal != 0 ? 1 : 0));
+    return found.stack.size() < kMaxFrames ? _URC_NO_REASON : _URC_END_OF_STACK;
   };
-  _Unwind_Backtrace(visit, &slots);
-  std::erase_if(slots, [&](const Slot& slot) { return slot.address < frame; });
-  return slots;
+  _Unwind_Backtrace(visit, &state);
+  return state.second;
 }
 
 }  // namespace
@@ -55,7 +57,7 @@ const CallStack& libraryCallStack(Address frame) {
     if (std::ranges::all_of(entry->second.slots, &Slot::isUnchanged)) return entry->second.stack;
   }
   if (remembered.size() == kMaxRemembered) remembered.clear();
-  return remembered.emplace(key, Unwound{slotsAbove(frame), unwindCallStack()})->second.stack;
+  return remembered.emplace(key, unwindFrom(frame))->second.stack;
 }
 
 }  // namespace heddle::runtime

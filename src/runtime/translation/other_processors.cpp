@@ -10,7 +10,6 @@ void divertLibraryCode() {
   if (code.begin != code.end) giveUp("Heddle can check libstdc++'s code on x86-64 only");
 }
 
-bool hasLibraryCode() { return false; }
 bool enterTranslation(ucontext_t& /*context*/) { return false; }
 void showOriginalCode(ucontext_t& /*context*/) {}
 
