@@ -1,5 +1,5 @@
 // expect: ok
-// says: random bytes
+// says: random numbers
 // The device draws from the model, whichever source is named, so every replay sees the same numbers.
 #include <atomic>
 #include <cassert>
