@@ -41,7 +41,7 @@ add_library(heddle_compile STATIC
   passes/await_loops.cpp
   passes/bounds.cpp
   passes/coroutines.cpp
-  passes/cxx_streams.cpp
+  passes/cxx_headers.cpp
   passes/definedness.cpp
   passes/effects.cpp
   passes/globals.cpp

@@ -7,7 +7,7 @@
 #include "compile/passes/atomic_sections.hpp"
 #include "compile/passes/bounds.hpp"
 #include "compile/passes/coroutines.hpp"
-#include "compile/passes/cxx_streams.hpp"
+#include "compile/passes/cxx_headers.hpp"
 #include "compile/passes/globals.hpp"
 #include "compile/passes/google_test.hpp"
 #include "compile/passes/inliner.hpp"
@@ -46,7 +46,7 @@ void instrument(Module& module, const TargetMachine& target) {
   removeUnusedDefinitions(module);
   lowerCoroutines(module);
   encloseAtomicFunctions(module);
-  declareStreamUses(module);
+  adaptCxxHeaders(module);
   adaptGoogleTest(module);
   shortenChannelBackOff(module);
   replaceChannelWaits(module);

@@ -1,4 +1,4 @@
-#include "compile/passes/cxx_streams.hpp"
+#include "compile/passes/cxx_headers.hpp"
 
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Instructions.h>
@@ -31,7 +31,7 @@ void assumeThreads(Module& module) {
 
 }  // namespace
 
-void declareStreamUses(Module& module) {
+void adaptCxxHeaders(Module& module) {
   assumeThreads(module);
   stopCachingNarrowCharacters(module);
 }
