@@ -70,6 +70,7 @@ add_library(heddle_compile STATIC
   passes/rust_channels.cpp
   passes/rust_delays.cpp
   passes/rust_epochs.cpp
+  passes/rust_looks.cpp
   passes/rust_panics.cpp
   passes/rust_printing.cpp
   passes/rust_results.cpp

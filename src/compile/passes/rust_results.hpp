@@ -8,8 +8,8 @@ namespace heddle::compile {
 
 // Such a call is known by its type, so it may be `join`, `catch_unwind` or `lock`, a function that
 // passes their result on, or a `collect` of them. The runtime hears where it begins and ends,
-// and where its result is dropped, as it does when tokio drops that of a task. Otherwise a result
-// that is kept in memory, or that decides a branch, counts as looked at.
+// and where its result is dropped, as it does when tokio drops that of a task. It also hears of a
+// result that is kept untested, and of each place that may test such a one.
 void watchRustResults(llvm::Module& module);
 
 inline constexpr llvm::StringLiteral kPayloadBox = "Box<(dyn core::any::Any + core::marker::Send)";

@@ -31,11 +31,14 @@ struct Panic {
   bool needsLook = true;  // the main thread may catch its own panics and ignore them
   bool isOfTask = false;  // of tokio, which is like a thread wherever it runs
   bool isResultSeen = false;
+  bool isKeptUntested = false;  // its result was put away, and none has been tested since
   std::uint32_t poisonSightings = 0;
   bool poisons = false;
   const char* lostAs = nullptr;  // set once no result can tell of it any more
 
-  [[nodiscard]] bool isUnseen() const { return needsLook && !isResultSeen && poisonSightings == 0; }
+  [[nodiscard]] bool isUnseen() const {
+    return needsLook && (!isResultSeen || isKeptUntested) && poisonSightings == 0;
+  }
   [[nodiscard]] std::string_view textView() const { return {text.begin(), text.size()}; }
 };
 
@@ -96,8 +99,9 @@ Fault faultOf(const Panic& panic, std::string_view opening) {
 }
 
 Fault faultOfUnseen(const Panic& panic) {
-  Fault fault = faultOf(
-      panic, panic.lostAs != nullptr ? panic.lostAs : "a panic in a thread that nobody joins");
+  const char* const otherwise = panic.isKeptUntested ? "a panic whose result is never tested"
+                                                     : "a panic in a thread that nobody joins";
+  Fault fault = faultOf(panic, panic.lostAs != nullptr ? panic.lostAs : otherwise);
   fault.message += " (if that is intended, --allow thread-panic)";
   return fault;
 }
@@ -115,6 +119,7 @@ void hand(Panic& panic, Sighting::Through through) {
     panic.poisonSightings++;
   } else {
     panic.isResultSeen = true;
+    panic.isKeptUntested = false;
     progress->latest = &panic;
   }
   progress->sightings.push({&panic, through});
@@ -164,7 +169,7 @@ void beginPanic() {
 
 // The panic unwinds again, so whoever catches it next has to look at it.
 void raiseAgain(Panic& panic) {
-  panic.isResultSeen = false;
+  panic.isResultSeen = panic.isKeptUntested = false;
   progress->latest = &panic;
   progress->unwinding.push(&panic);
 }
@@ -390,6 +395,12 @@ void __heddle_task_has_panicked() {
   if (panic != nullptr) panic->needsLook = panic->isOfTask = true;
 }
 
+// Which one is not known, so it counts for them all.
+void __heddle_kept_result_is_tested() {
+  if (!history.isUsed()) return;
+  for (Panic* const panic : history->panics) panic->isKeptUntested = false;
+}
+
 void __heddle_discard_begins() {
   if (history.isUsed()) progress->discards++;
 }
@@ -405,11 +416,20 @@ _Unwind_Reason_Code __heddle_panic_personality(int /*version*/, _Unwind_Action a
   return _URC_CONTINUE_UNWIND;
 }
 
-// This and one of the next three enclose a call whose result may tell of a panic.
+// This and one of the next four enclose a call whose result may tell of a panic.
 std::size_t __heddle_count_sightings() { return history.isUsed() ? progress->sightings.size() : 0; }
 
 void __heddle_result_is_used(std::size_t first) {
   if (first < __heddle_count_sightings()) progress->sightings.resize(first);
+}
+
+void __heddle_result_is_kept(std::size_t first) {
+  for (std::size_t index = first; index < __heddle_count_sightings(); index++) {
+    const auto [panic, through] = progress->sightings[index];
+    // One that was caught and tested further in has nothing to do with this call's result.
+    if (through != Sighting::Through::Poison && panic == progress->latest)
+      panic->isKeptUntested = true;
+  }
 }
 
 void __heddle_thread_result_is_dropped(std::size_t first) {
