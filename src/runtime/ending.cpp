@@ -5,6 +5,7 @@
 #include "runtime/atomics.hpp"
 #include "runtime/choices/wake_ups.hpp"
 #include "runtime/faults.hpp"
+#include "runtime/libs/rust_threads.hpp"
 #include "runtime/lifecycle.hpp"
 #include "runtime/loops.hpp"
 
@@ -110,7 +111,8 @@ bool isReaderOf(const Thread& thread, LocationId lock) {
   return held > 0;
 }
 
-// Whether `thread` cannot go on before `other` does, because of a lock, an initialiser or a join.
+// Whether `thread` cannot go on before `other` does, because of a lock, an initialiser, a join or
+// the end of a scope.
 bool isHeldUpBy(const Thread& thread, const Thread& other) {
   const State state = machine.execution->stateOf(thread.id);
   if (state == State::Ended) return false;
@@ -118,6 +120,8 @@ bool isHeldUpBy(const Thread& thread, const Thread& other) {
       isReaderOf(other, lastEventOf(thread).action.location)) {
     return true;
   }
+  if (state == State::Blocked && operationOf(lastEventOf(thread).action) == Operation::ScopeEnd)
+    return isInAwaitedScope(thread.id, other.id);
   return describeWaiter(thread).other == other.id;
 }
 

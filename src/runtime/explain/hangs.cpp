@@ -81,6 +81,7 @@ std::string describeWait(Scene& scene, const Waiter& waiter) {
   if (isOnChannel(waiter)) return "waits on a channel";
   if (waiter.what == Waiter::For::Object && waiter.operation == Operation::Park)
     return "is parked, and nobody unparks it";
+  if (waiter.operation == Operation::ScopeEnd) return "waits for the threads of its scope to end";
   const bool isLoop = waiter.what == Waiter::For::Loop;
   if (waiter.point.address == 0) return isLoop ? "loops for ever" : "waits for ever";
   const std::string object = objectOf(scene, waiter);

@@ -30,6 +30,7 @@ struct Books {
   RunList<Address> detached;        // packets whose handle went straight after the spawn
   RunList<Address> dropping;        // packets of which this thread was the last owner
   RunList<Member> members;
+  Address awaitedScope = 0;
   std::optional<Step> dropsResultFrom;  // while it drops its own result, as a detached thread
 };
 PerThread<Books> books;
@@ -136,6 +137,7 @@ AtomicResult leaveScope(Address scope, const Action& action) {
 
 // Waiting for one member brings those into view that it has spawned into the scope.
 AtomicResult awaitScope(Address scope, const Action& action) {
+  books->awaitedScope = scope;
   bool hasMembers = false;
   bool mayHaveParked = false;
   while (Member* member = findMember(scope, [](const Member& each) { return !each.isAwaited; })) {
@@ -158,6 +160,21 @@ AtomicResult lookAtPoison(Address flag, const Action& action) {
 }
 
 }  // namespace
+
+bool isInAwaitedScope(ThreadId waiter, ThreadId other) {
+  const ThreadId spawner = machine.threads[indexOf(other)]->parent;
+  if (spawner == kNoThread) return false;
+  const Graph& graph = machine.graph();
+  return std::ranges::any_of(books.of(spawner).members, [&](const Member& member) {
+    if (member.scope != books.of(waiter).awaitedScope || member.droppedBy != kNoThread)
+      return false;
+    for (Step step = member.steps; step < graph.eventsOf(spawner).size(); step++) {
+      const Action& action = graph.at(spawner, step).action;
+      if (action.kind == Kind::Spawn) return action.otherThread() == other;
+    }
+    return false;
+  });
+}
 
 AtomicResult accessBookkeeping(RustRole role, Address address, const Action& action) {
   switch (role) {

@@ -9,4 +9,7 @@ namespace heddle::runtime {
 [[nodiscard]] AtomicResult accessBookkeeping(abi::RustRole role, Address address,
                                              const Action& action);
 
+// For a thread that waits at the end of a scope: whether `other` was spawned into that scope.
+[[nodiscard]] bool isInAwaitedScope(ThreadId waiter, ThreadId other);
+
 }  // namespace heddle::runtime
