@@ -10,6 +10,7 @@
 #include "runtime/faults.hpp"
 #include "runtime/libs/lock_use.hpp"
 #include "runtime/races.hpp"
+#include "runtime/red_zones.hpp"
 #include "runtime/scheduler.hpp"
 #include "runtime/stacks.hpp"
 #include "runtime/tracing.hpp"
@@ -24,7 +25,9 @@ constexpr std::uint64_t kLocalsQuarantine = 256 << 10;
 
 std::span<const abi::Global> allGlobals;
 
-std::uint64_t redZoneAfter(std::uint64_t size) { return std::clamp<std::uint64_t>(size, 48, 4096); }
+std::uint64_t redZoneAfter(std::uint64_t size) {
+  return std::clamp<std::uint64_t>(size, abi::kSmallestRedZone, 4096);
+}
 
 // A block of no bytes still has a cell, to say whether it was freed.
 std::uint64_t granulesOf(std::uint64_t size) {

@@ -15,13 +15,16 @@ const void* queueOf(const void* word, int operation) {
   return static_cast<const char*>(word) + ((operation & FUTEX_PRIVATE_FLAG) != 0 ? 0 : 1);
 }
 
-long wait(void* word, int operation, unsigned expected, const timespec* timeout, unsigned mask) {
+long wait(void* word, int operation, unsigned expected, const timespec* timeout, unsigned mask,
+          bool mayWakeSpuriously) {
   if (timeout != nullptr && (!isValidTime(timeout) || load(&timeout->tv_sec) < 0)) {
     return failWithErrno(EINVAL);
   }
   const Patience patience = timeout != nullptr ? Patience::Try : Patience::Wait;
   const std::optional<FutexResult> modelled = finishRustWait(word, patience);
-  switch (modelled ? *modelled : futexWait(queueOf(word, operation), expected, mask, patience)) {
+  switch (modelled
+              ? *modelled
+              : futexWait(queueOf(word, operation), expected, mask, patience, mayWakeSpuriously)) {
     case FutexResult::Woken:
       return 0;
     case FutexResult::ValueDiffers:
@@ -39,8 +42,8 @@ long wait(void* word, int operation, unsigned expected, const timespec* timeout,
 
 }  // namespace
 
-long futexCall(void* word, int operation, unsigned value, const void* timeout, void* /*second*/,
-               unsigned mask) {
+long futexCall(void* word, int operation, unsigned value, const void* timeout, unsigned mask,
+               bool mayWakeSpuriously) {
   const int command = operation & FUTEX_CMD_MASK;
   const bool hasMask = command == FUTEX_WAIT_BITSET || command == FUTEX_WAKE_BITSET;
   if (!hasMask) mask = kAnyFutexBit;
@@ -50,7 +53,8 @@ long futexCall(void* word, int operation, unsigned value, const void* timeout, v
   }
   if (addressOf(word) % 4 != 0 || mask == 0) return failWithErrno(EINVAL);
   if (command == FUTEX_WAIT || command == FUTEX_WAIT_BITSET) {
-    return wait(word, operation, value, static_cast<const timespec*>(timeout), mask);
+    return wait(word, operation, value, static_cast<const timespec*>(timeout), mask,
+                mayWakeSpuriously);
   }
   if (command == FUTEX_WAKE || command == FUTEX_WAKE_BITSET) {
     if (finishRustWake(word)) return 0;

@@ -45,8 +45,8 @@ inline void noteChange() { addToJournal(JournalEntry::What::Change); }
 void print(std::string_view text);
 
 // The `futex` system call, for the model of `syscall`. Returns -1 and sets errno on failure.
-long futexCall(void* word, int operation, unsigned value, const void* timeout, void* second,
-               unsigned mask);
+long futexCall(void* word, int operation, unsigned value, const void* timeout, unsigned mask,
+               bool mayWakeSpuriously);
 
 // The running thread's id as the kernel would give it; the first thread's is the process's.
 [[nodiscard]] int kernelThreadId();

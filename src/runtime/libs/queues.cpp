@@ -177,12 +177,12 @@ void signalWaiters(const void* condition, bool all) {
 }
 
 FutexResult futexWait(const void* word, std::uint32_t expected, std::uint32_t mask,
-                      Patience patience) {
+                      Patience patience, bool mayWakeSpuriously) {
   const Address aligned = addressOf(word) & ~Address{3};  // the low bits only name a queue
   beginAddressWait(word);
   perform({.kind = Kind::Fence, .order = Order::SeqCst});  // the kernel has a full barrier here
   const bool sleeps = accessAtomic(aligned, loadOf(4, Order::Relaxed)).old == expected;
-  if (sleeps && wakesSpuriously(word, /*releasesLock=*/false)) {
+  if (sleeps && mayWakeSpuriously && wakesSpuriously(word, /*releasesLock=*/false)) {
     unlockFutex(word);
     return FutexResult::Woken;
   }

@@ -47,7 +47,7 @@ void signalWaiters(const void* condition, bool all);
 enum class FutexResult : std::uint8_t { Woken, ValueDiffers, TimedOut };
 constexpr std::uint32_t kAnyFutexBit = UINT32_MAX;
 FutexResult futexWait(const void* word, std::uint32_t expected, std::uint32_t mask,
-                      Patience patience);
+                      Patience patience, bool mayWakeSpuriously);
 // futexWait in two parts, between which the caller looks at the value in its own way.
 void beginAddressWait(const void* address);
 FutexResult endAddressWait(const void* word, bool sleeps, std::uint32_t mask, Patience patience);

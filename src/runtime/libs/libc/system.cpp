@@ -20,6 +20,7 @@
 #include "runtime/libs/pthread.hpp"
 #include "runtime/libs/thread_traits.hpp"
 #include "runtime/scheduler.hpp"
+#include "runtime/translation/library_code.hpp"
 
 namespace heddle::runtime {
 namespace {
@@ -188,11 +189,13 @@ HEDDLE_MODEL(int, open)(const char* path) {
 HEDDLE_ALIAS(open64, open);
 
 // Integer arguments of a variadic call travel in the same registers as named ones.
-HEDDLE_MODEL(long, syscall)(long number, long a, long b, long c, long d, long e, long f) {
+HEDDLE_MODEL(long, syscall)(long number, long a, long b, long c, long d, long /*e*/, long f) {
   switch (number) {
     case SYS_futex:
+      // libstdc++'s futures are trusted to absorb a spurious wake-up.
       return futexCall(pointerTo(a), static_cast<int>(b), static_cast<unsigned>(c), pointerTo(d),
-                       pointerTo(e), static_cast<unsigned>(f));
+                       static_cast<unsigned>(f),
+                       !isTranslated(addressOf(__builtin_return_address(0))));
     case SYS_gettid:
       return kernelThreadId();
     case SYS_getpid:
