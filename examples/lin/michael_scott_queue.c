@@ -1,7 +1,7 @@
 // Michael and Scott's queue, as an adapter:
 //   heddle lin examples/lin/michael_scott_queue.c --spec queue
 // Each of these macros seeds a bug:
-//   -DABA           a dequeue frees the old head, and with --reuse-addresses an enqueue may get it
+//   -DABA           a dequeue frees the old head, which another may still read or be given
 //   -DWEAK_ORDER    a dequeue does not acquire the next node
 //   -DLOST_UPDATE   an enqueue stores its link, where it should compare and exchange
 //   -DWRONG_RESULT  a dequeue that loses to another says that the queue is empty

@@ -1,7 +1,7 @@
 // Treiber's stack, as an adapter:
 //   heddle lin examples/lin/treiber_stack.c --spec stack --ops 3
 // Each of these macros seeds a bug:
-//   -DABA           a pop frees its node, and with --reuse-addresses a push may get it
+//   -DABA           a pop frees its node, which another may still read or a push may get
 //   -DWEAK_ORDER    a push does not release its node
 //   -DLOST_UPDATE   a push stores the new top, where it should compare and exchange
 //   -DWRONG_RESULT  a pop gives the id of the new top

@@ -22,7 +22,7 @@ void addAllowOption(CLI::App& command, Settings& settings) {
   };
   command.add_option("--allow")
       ->description("Declare a kind of failure intended: " + names)
-      ->type_name("KIND,…")
+      ->type_name("KINDS")
       ->delimiter(',')
       ->take_all()
       ->each(allow);

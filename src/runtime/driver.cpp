@@ -5,6 +5,7 @@
 
 #include "report/bounds.hpp"
 #include "runtime/branching.hpp"
+#include "runtime/choices/inputs.hpp"
 #include "runtime/faults.hpp"
 #include "runtime/goals.hpp"
 #include "runtime/limits.hpp"
@@ -45,6 +46,7 @@ workers::Membership joinClusterIfAny() {
 
 void checkCoverage(Reporter& reporter, const workers::Tally& tally) {
   std::vector<std::string> missed = findMissedGoals();
+  if (!hasFirstInputs()) missed.clear();  // the first search has reached them
   // One executable holds the goals of all its tests.
   if (isGoogleTest()) {
     for (const std::string& goal : missed) addAssumption({goal + ", which is for another test"});

@@ -74,6 +74,7 @@ std::uint32_t slotFor(const Thread* parent) {
   constexpr std::uint32_t kArenas = kSlots - kImageSlots;
   const auto ordinal = static_cast<std::uint32_t>(parent->children.size());
   std::uint32_t arena = ((parent->slot - kImageSlots) * 257 + ordinal + 1) % kArenas;
+  if (machine.settings.inputs.reusesAtOnce) arena = kArenas - 1 - arena;
   while (slotOwners[kImageSlots + arena] != nullptr) arena = (arena + 1) % kArenas;
   return kImageSlots + arena;
 }

@@ -4,6 +4,7 @@
 #include <cstring>
 
 #include "runtime/atomics.hpp"
+#include "runtime/choices/uncounted.hpp"
 #include "runtime/libs/lock_use.hpp"
 #include "runtime/libs/model.hpp"
 #include "runtime/memory.hpp"
@@ -105,6 +106,7 @@ KeyValue* chooseNextToDestroy() {
     onlyFrees = onlyFrees && destructor == model_free;
   }
   std::uint32_t skipped = onlyFrees ? 0 : choose(count);
+  if (skipped != 0) *isUncounted = true;
   for (KeyValue& value : storage->values) {
     if (pendingDestructorOf(value) != nullptr && skipped-- == 0) return &value;
   }
@@ -187,6 +189,7 @@ void* keyValue(Key key) {
   if (address == nullptr) return nullptr;
   // Among the destructors, glibc also clears the values of the keys that have none.
   if (storage->isEnding && record->destructor == nullptr && *address != nullptr && choose(2) != 0) {
+    *isUncounted = true;
     *address = nullptr;
   }
   return *address;

@@ -55,16 +55,18 @@ class Examples(LinTest):
 
     def test_aba(self) -> None:
         self.lin("use-after-free", STACK, "-DABA")
-        answer = self.lin(NOT_LINEARIZABLE, STACK, "-DABA --reuse-addresses")
+        guarded = EXAMPLES / "guarded_stack.c"
+        answer = self.lin(NOT_LINEARIZABLE, guarded, "--reuse-addresses")
         self.assertEqual(self.calls(answer), ["T1 delete() 0", "T2 delete() 0", "T2 insert(1)"])
         # With one call each, the block must pass from one thread to another.
-        self.lin(NOT_LINEARIZABLE, STACK, "-DABA --reuse-addresses --threads 3 --ops 1")
-        self.lin("ok", STACK, "-DABA --reuse-addresses --ops 1")
+        self.lin(NOT_LINEARIZABLE, guarded, "--threads 3 --ops 1")
+        self.lin("ok", guarded, "--ops 1")
+        self.lin("ok", guarded, "--no-reuse-addresses")
 
     def test_queue(self) -> None:
         queue = EXAMPLES / "michael_scott_queue.c"
         self.lin("ok", queue, "--spec queue --ops 3")
-        self.lin(NOT_LINEARIZABLE, queue, "-DABA --reuse-addresses")
+        self.lin("use-after-free", queue, "-DABA")
         self.lin("race", queue, "-DWEAK_ORDER")
         self.lin(NOT_LINEARIZABLE, queue, "-DLOST_UPDATE")
         wrong = self.lin(NOT_LINEARIZABLE, queue, "-DWRONG_RESULT")

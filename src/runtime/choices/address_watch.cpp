@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cstring>
 
 #include "runtime/choices/inputs.hpp"
 #include "runtime/choices/reuse.hpp"
@@ -28,7 +29,6 @@ enum class Use : std::uint8_t { Compared, Hashed };
 RunState<RunList<Address>> hashedBlocks;
 
 bool isInArena(Address address) { return isChecked(address) && !isInImage(address); }
-bool isIdentifier(Address address) { return address % kSlotSize == 0; }
 const Thread& ownerOf(const Block& block) { return *ownerOfSlot(slotOf(block.begin)); }
 
 const Block* blockAt(Address address) {
@@ -52,7 +52,11 @@ bool precedesRelease(const Block& taker, const Block& donor) {
 }
 
 void learn(const Block& donor, const Block& taker, Use use) {
-  if (isKnownPair(donor.begin, taker.begin) || !isWatching()) return;
+  if (!isWatching()) return;
+  // The taker may be what `realloc` made of the donor, and that can be in place at any size.
+  const bool mayBeResized = donor.freedBy == ownerOf(taker).id && donor.freedAt == taker.step;
+  if (mayBeResized && use == Use::Compared) askFor(Input::Addresses);
+  if (isKnownPair(donor.begin, taker.begin)) return;
   const bool isOfPrefix = ownerOf(taker).parent == kNoThread && taker.step == 0;
   const bool isMinor = use == Use::Hashed || donor.freedBy == ownerOf(taker).id;
   const bool isNew = std::ranges::count(takers, taker.begin) == 0;
@@ -95,8 +99,19 @@ void consider(const Block& donor, const Block& taker, Use use) {
   }
 }
 
+// Allocators also split, join and resize blocks, which only the search that reuses at once does.
+bool mayBeSplitFor(const Block& donor, const Block& taker) {
+  return donor.storage == Region::Storage::Heap && taker.storage == donor.storage &&
+         isDead(donor) && !precedesRelease(taker, donor) && isWatching();
+}
+
 void considerBothWays(const Block& one, const Block& other, Use use) {
-  if (&one == &other || !fitsInPlaceOf(one, other)) return;
+  if (&one == &other) return;
+  if (!fitsInPlaceOf(one, other)) {
+    if (use == Use::Compared && (mayBeSplitFor(one, other) || mayBeSplitFor(other, one)))
+      askFor(Input::Addresses);
+    return;
+  }
   consider(one, other, use);
   consider(other, one, use);
 }
@@ -155,6 +170,15 @@ void compareWords(std::uint64_t left, std::uint64_t right) {
     compareAddresses(left & kAddressBits, right & kAddressBits);
 }
 
+// A set or a lock order over objects of one type. Tests for overlap rarely look like that.
+void noteOrderOfBlocks(Address left, Address right) {
+  const Block* one = blockAt(left);
+  if (one == nullptr || right - one->begin <= one->size) return;
+  const Block* other = blockAt(right);
+  if (other != nullptr && one->size == other->size && left - one->begin == right - other->begin)
+    askFor(Input::AddressOrder);
+}
+
 void hashAddress(Address address) {
   noteAddressIsUsed(address);
   const Block* block = isIdentifier(address) ? nullptr : blockAt(address);
@@ -189,6 +213,17 @@ void noteComparison(Value left, Value right) {
   compareWords(low(left >> 64), low(right >> 64));
 }
 
+void noteComparison(const void* left, const void* right, std::uint64_t size) {
+  for (std::uint64_t offset = 0; offset + sizeof(Address) <= size; offset += sizeof(Address)) {
+    Address one = 0;
+    Address other = 0;
+    std::memcpy(&one, static_cast<const char*>(left) + offset, sizeof one);
+    std::memcpy(&other, static_cast<const char*>(right) + offset, sizeof other);
+    if (one != other && !mayCoincide(one, other)) return;  // this word decides, whatever the rest
+    compareWords(one, other);
+  }
+}
+
 void noteRelease(const Block& block) {
   for (std::uint32_t index = partnersOf(block).head; index != 0; index = shadow[index].next) {
     const Record& record = shadow[index];
@@ -220,6 +255,7 @@ void __heddle_order_addresses(std::uint64_t left, std::uint64_t right) {
     noteAddressIsUsed(right);
   }
   compareWords(left, right);
+  if (mayCoincide(left, right)) noteOrderOfBlocks(left, right);
 }
 
 void __heddle_hash_address(std::uint64_t value) {

@@ -12,6 +12,8 @@ namespace heddle::runtime {
 
 // The running thread has found two words to differ. Either may be any number.
 void noteComparison(Value left, Value right);
+// The same for two objects, which may hold addresses.
+void noteComparison(const void* left, const void* right, std::uint64_t size);
 
 // The running thread has just freed this block, or ended a thread-local variable.
 void noteRelease(const Block& block);

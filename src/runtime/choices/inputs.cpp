@@ -19,7 +19,7 @@ namespace heddle::runtime {
 namespace {
 
 constexpr std::uint32_t kOtherSeeds = 31;
-constexpr std::array<std::uint32_t, 4> kOtherProcessorCounts{1, 3, 4, 8};
+constexpr std::array<std::uint32_t, 5> kOtherProcessorCounts{1, 3, 4, 8, 40};
 // Of processor time: for all searches of one kind of input, and for any one.
 constexpr double kSecondsForInput = 2;
 constexpr double kMostSecondsForSearch = 1;
@@ -123,7 +123,9 @@ void remarkOnInputs(report::Result& result) {
   if (inputs.seed != 0) needed = "other random numbers than the first that were tried";
   if (inputs.processors != InputSettings{}.processors)
     needed = "a machine with " + report::counted(inputs.processors, "processor");
-  if (inputs.reusesAtOnce) needed = "an allocator that hands a freed block out again at once";
+  if (inputs.reusesAtOnce)
+    needed =
+        "an allocator that hands a freed block out again at once, and lays threads out otherwise";
   if (!needed.empty()) result.findings.front().notes.push_back("this happens with " + needed);
 }
 
@@ -131,14 +133,24 @@ void remarkOnInputs(report::Result& result) {
 
 void askFor(Input input) { askedFor |= 1U << static_cast<unsigned>(input); }
 
+bool hasFirstInputs() {
+  const InputSettings& inputs = machine.settings.inputs;
+  return inputs.seed == 0 && inputs.processors == InputSettings{}.processors &&
+         !inputs.reusesAtOnce;
+}
+
 void tryOtherInputs(report::Result& result, const std::function<void()>& leave) {
   if (isBug(result.verdict)) return remarkOnInputs(result);
+  const Settings& settings = machine.settings;
   OtherSearches searches(result, leave);
   const double start = workers::now();
   if (isAskedFor(Input::RandomBytes) || isAskedFor(Input::Rand))
     result.assumptions.push_back({tryRandomBytes(searches)});
   if (isAskedFor(Input::Processors)) result.assumptions.push_back({tryProcessorCounts(searches)});
   if (isAskedFor(Input::Addresses)) result.assumptions.push_back({tryAddresses(searches)});
+  // The order of unrelated addresses is no input that the verdict names, but this is a cheap look.
+  if (isAskedFor(Input::AddressOrder) && !isAskedFor(Input::Addresses) && settings.reuseAddresses)
+    tryAddresses(searches);
   result.exploreSeconds += workers::now() - start;
 }
 

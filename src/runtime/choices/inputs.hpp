@@ -12,9 +12,11 @@
 
 namespace heddle::runtime {
 
-enum class Input : std::uint8_t { RandomBytes, Rand, Picks, Processors, Addresses };
+enum class Input : std::uint8_t { RandomBytes, Rand, Picks, Processors, Addresses, AddressOrder };
 
 void askFor(Input input);
+// Whether this search has the first answers.
+[[nodiscard]] bool hasFirstInputs();
 
 // For a finished result. If another answer has a bug, this process becomes that search, after a
 // call to `leave`.

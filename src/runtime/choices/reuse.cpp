@@ -7,6 +7,7 @@
 #include "runtime/choices/uncounted.hpp"
 #include "runtime/knowledge.hpp"
 #include "runtime/lin/client_run.hpp"
+#include "runtime/red_zones.hpp"
 #include "runtime/scheduler.hpp"
 #include "runtime/twins.hpp"
 
@@ -93,15 +94,36 @@ const Block* findFreePlace(Address address, const Block& taker) {
   return isFree && fitsInPlaceOf(taker, *block) ? block : nullptr;
 }
 
+// How large a dead block could become, with a red zone left before the next.
+std::uint64_t roomOf(const Block& block) {
+  const Area& heap = ownerOfSlot(slotOf(block.begin))->heap;
+  const Address next = &block == &heap.blocks.back() ? heap.top : (&block + 1)->begin;
+  return next - block.begin - abi::kSmallestRedZone;
+}
+
+// The thread's latest freed block of this size, or else the latest that has room.
 const Block* takeLatestFreed(const Block& fresh, std::uint64_t alignment) {
+  constexpr std::ptrdiff_t kMostConsidered = 64;
   RunList<Address>& freed = *freedBlocks;
-  for (const Address address : std::views::reverse(freed)) {
-    const Block* block = address % alignment == 0 ? findFreePlace(address, fresh) : nullptr;
-    if (block == nullptr) continue;
-    freed.removeIf([=](Address each) { return each == address; });
-    return block;
+  const Block* chosen = nullptr;
+  for (const Address address : std::views::reverse(freed) | std::views::take(kMostConsidered)) {
+    const Block* block = blockNear(address);
+    if (isIdentifier(address) || address % alignment != 0 || !isDead(*block) ||
+        block->storage != fresh.storage || roomOf(*block) < fresh.size) {
+      continue;
+    }
+    if (chosen == nullptr || fitsInPlaceOf(fresh, *block)) chosen = block;
+    if (fitsInPlaceOf(fresh, *block)) break;
   }
-  return nullptr;
+  if (chosen != nullptr) freed.removeIf([=](Address each) { return each == chosen->begin; });
+  return chosen;
+}
+
+// So that `realloc` can let the block grow where it is.
+void leaveRoomAfter(const Block& block, Area& area) {
+  constexpr std::uint64_t kMostRoom = 1 << 16;
+  area.top += std::min(4 * block.size + 64, kMostRoom);
+  area.highest = std::max(area.highest, area.top);
 }
 
 const Block& move(const Block& fresh, const Block& donor, Contents contents) {
@@ -136,7 +158,9 @@ const Block& chooseBlock(Area& area, std::uint64_t alignment, Contents contents)
   const Block& fresh = area.blocks.back();
   alignment = std::max(alignment, kGranule);
   if (machine.settings.inputs.reusesAtOnce) {
-    const Block* donor = isInLocals(fresh.begin) ? nullptr : takeLatestFreed(fresh, alignment);
+    if (isInLocals(fresh.begin)) return fresh;
+    leaveRoomAfter(fresh, area);
+    const Block* donor = takeLatestFreed(fresh, alignment);
     return donor != nullptr ? move(fresh, *donor, contents) : fresh;
   }
   const Address address = chooseDonor(fresh.begin, [&](const Donor& donor) {

@@ -6,8 +6,9 @@
 // after free is still found. In each other branch it takes one donor from a hidden word that the
 // donor's release sets, which orders the two as C11 has it.
 //
-// A search with InputSettings::reusesAtOnce makes no such choice. There each thread gets the block
-// of that size which it freed last, as it would from glibc's cache.
+// A search with InputSettings::reusesAtOnce makes no such choice, and has another allocator. There
+// each thread gets a block that it has just freed, as it would from glibc's cache, `realloc` stays
+// in place where it can, and later threads have lower addresses.
 #pragma once
 
 #include <vector>
@@ -17,6 +18,8 @@
 namespace heddle::runtime {
 
 [[gnu::visibility("hidden")]] inline std::vector<Address> takers;
+
+[[nodiscard]] constexpr bool isIdentifier(Address address) { return address % kSlotSize == 0; }
 
 // Whether an allocator could put one where the other was.
 [[nodiscard]] bool fitsInPlaceOf(const Block& taker, const Block& donor);

@@ -1,6 +1,6 @@
-// An execution that needs a spurious wake-up or a reused address is checked like any other, but is
-// counted among the blocked ones. So a program that copes with both has the count that its memory
-// model gives, whichever of those executions the search had to make.
+// An execution that needs a spurious wake-up, a reused address or another order of key destructors
+// is checked like any other, but is counted among the blocked ones. So a program that copes with
+// those has the count that its memory model gives, whichever of them the search had to make.
 #pragma once
 
 #include "runtime/run_state.hpp"

@@ -2,6 +2,7 @@
 #include <cstring>
 #include <cwchar>
 
+#include "runtime/choices/address_watch.hpp"
 #include "runtime/libs/libc/text.hpp"
 #include "runtime/libs/model.hpp"
 
@@ -62,6 +63,7 @@ HEDDLE_MODEL(int, memcmp)(const void* left, const void* right, size_t size) {
   if (size == 0) return 0;
   readForComparison(left, size);
   readForComparison(right, size);
+  noteComparison(left, right, size);
   return std::memcmp(left, right, size);
 }
 HEDDLE_ALIAS(bcmp, memcmp);

@@ -30,14 +30,7 @@ Char* duplicate(const Char* text, std::size_t limit) {
   return copy;
 }
 
-}  // namespace
-
-void* allocateBlock(std::size_t size, std::size_t alignment, Contents contents, Origin origin) {
-  alignment = std::max(alignment, kMallocAlignment);
-  return allocate(size, alignment, contents, Region::Storage::Heap, origin);
-}
-
-void* moveBlock(void* block, std::size_t size, const Release& release) {
+void* copyToNewBlock(void* block, std::size_t size, const Release& release) {
   checkRelease(block, release);
   const std::size_t kept = std::min<std::size_t>(sizeOfBlock(block), size);
   void* moved =
@@ -46,6 +39,22 @@ void* moveBlock(void* block, std::size_t size, const Release& release) {
   if (kept != 0) copyBytes(moved, block, kept);
   releaseBlock(block, release);
   return moved;
+}
+
+}  // namespace
+
+void* allocateBlock(std::size_t size, std::size_t alignment, Contents contents, Origin origin) {
+  alignment = std::max(alignment, kMallocAlignment);
+  return allocate(size, alignment, contents, Region::Storage::Heap, origin);
+}
+
+void* moveBlock(void* block, std::size_t size, const Release& release) {
+  void* moved = copyToNewBlock(block, size, release);
+  if (moved == nullptr || !machine.settings.inputs.reusesAtOnce) return moved;
+  // That allocator now has the old block to give, so a second move ends in place.
+  Release second = release;
+  if (second.size) second.size = size;
+  return copyToNewBlock(moved, size, second);
 }
 
 void releaseBlock(void* block, const Release& release) {

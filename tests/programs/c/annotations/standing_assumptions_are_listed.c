@@ -1,6 +1,6 @@
 // expect: ok
 // says: time passes in sleeps
-// says: address is not handed out again
+// omits: address
 #include "../support.h"
 
 static void worker(void) { assert(time(NULL) > 0); }

@@ -13,7 +13,7 @@
 // args: '-DCALL=getenv("MODE")'
 // expect: ok
 // args: -DCALL=rand()
-// says: sequence of its own
+// says: tried with 32 sequences
 #include "../support.h"
 
 static void worker(void) {

@@ -1,5 +1,5 @@
 // expect: ok
-// says: 2 processors
+// says: number of processors, and was tried with 1, 2, 3, 4, 8, 40
 #include "../support.h"
 
 #include <locale.h>

@@ -20,7 +20,10 @@ int main(void) {
   mtx_unlock(&mutex);
   TOGETHER(visitor);
   struct timespec deadline = inOneSecond();
-  assert(cnd_timedwait(&never, &mutex, &deadline) == thrd_timedout);
+  int result;
+  while ((result = cnd_timedwait(&never, &mutex, &deadline)) == thrd_success) {
+  }
+  assert(result == thrd_timedout);
   assert(thrd_sleep(&(struct timespec){.tv_sec = 10}, NULL) == 0);
   assert(time(NULL) >= deadline.tv_sec + 10 && thrd_equal(thrd_current(), thrd_current()));
 }

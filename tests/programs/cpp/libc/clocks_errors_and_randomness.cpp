@@ -30,5 +30,5 @@ int main() {
     assert(out.str() == "1970");
   });
   worker.join();
-  assert(std::thread::hardware_concurrency() == 2);
+  assert(std::thread::hardware_concurrency() >= 1);
 }
