@@ -24,6 +24,7 @@ std::vector<std::string> clangDefaults(Language language) {
   if (includeFolder() != "/usr/include" && includeFolder() != "/usr/local/include") {
     flags.insert(flags.end(), {"-isystem", includeFolder()});
   }
+  flags.insert(flags.end(), {"-isystem", supportFolder() / "c_include"});
 #ifdef __x86_64__
   flags.emplace_back("-mcx16");
 #endif

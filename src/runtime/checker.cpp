@@ -20,6 +20,7 @@
 #include "runtime/goals.hpp"
 #include "runtime/image.hpp"
 #include "runtime/leaks.hpp"
+#include "runtime/libs/cxx_locks.hpp"
 #include "runtime/libs/lock_use.hpp"
 #include "runtime/libs/model.hpp"
 #include "runtime/libs/rust_panics.hpp"
@@ -140,6 +141,8 @@ class NativeProgram : public KnowingProgram {
     if (judgePanics(ending)) return RunEnd::Halt;
     if (ending == Ending::Hung || ending == Ending::Complete) {
       runOutcome().fault = findFreedLock();
+      if (!runOutcome().fault && ending == Ending::Complete)
+        runOutcome().fault = findAbandonedCxxMutex();
       if (runOutcome().fault) return RunEnd::Halt;
     }
     if (ending == Ending::Hung) {

@@ -57,7 +57,7 @@ void broken_promise(int n) {
 // CHECK: @__heddle_store_volatile(ptr @device, i64 2, i64 7,
 // CHECK: @__heddle_load_bytes(ptr @wide, ptr %{{.*}}, i64 10)
 // CHECK: @__heddle_store_bytes(ptr @wide, ptr %{{.*}}, i64 10,
-// CHECK: @__heddle_copy(ptr @big, ptr %0, i64 64)
+// CHECK: @__heddle_copy_disjoint(ptr @big, ptr %0, i64 64)
 // CHECK: @__heddle_fill(ptr %0, i64 0, i64 %1)
 void other_kinds(struct big *other, size_t size) {
   device = 7;

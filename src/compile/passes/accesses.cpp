@@ -87,6 +87,11 @@ void lowerBlockOperation(MemIntrinsic& operation, Definedness& definedness) {
   llvm::Value* source = operation.getArgOperand(1);
   CallInst* hook = callHook(builder, copies ? Hook::Copy : Hook::Fill,
                             {operation.getRawDest(), source, operation.getLength()});
+  if (isa<MemCpyInst>(operation)) {
+    hook->setCalledFunction(operation.getModule()->getOrInsertFunction(
+        "__heddle_copy_disjoint", hook->getFunctionType(),
+        hook->getCalledFunction()->getAttributes()));
+  }
   definedness.require(hook, operation.getRawDest());
   definedness.require(hook, operation.getLength());
   if (copies) definedness.require(hook, source);

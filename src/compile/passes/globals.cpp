@@ -51,6 +51,29 @@ GlobalVariable* addRedZone(GlobalVariable& global, std::uint64_t padding) {
   return padded;
 }
 
+// libstdc++ defines the standard streams, and has no records. These give reports their names.
+void addStandardStreams(Module& module, SmallVectorImpl<Constant*>& records) {
+  LLVMContext& context = module.getContext();
+  Type* word = Type::getInt64Ty(context);
+  Constant* null = ConstantPointerNull::get(PointerType::getUnqual(context));
+  const auto define = [&](Constant* content) {
+    return new GlobalVariable(module, content->getType(), /*isConstant=*/true,
+                              GlobalValue::PrivateLinkage, content, "heddle.stream");
+  };
+  for (const std::string name :
+       {"cin", "cout", "cerr", "clog", "wcin", "wcout", "wcerr", "wclog"}) {
+    GlobalVariable* stream = module.getNamedGlobal("_ZSt" + std::to_string(name.size()) + name);
+    if (stream == nullptr || !stream->isDeclaration() || !stream->getValueType()->isSized())
+      continue;
+    Constant* size =
+        ConstantInt::get(word, module.getDataLayout().getTypeAllocSize(stream->getValueType()));
+    Constant* variable = define(
+        ConstantStruct::getAnon({define(ConstantDataArray::getString(context, "std::" + name)),
+                                 null, ConstantInt::get(word, 0), null}));
+    records.push_back(ConstantStruct::getAnon({stream, size, size, variable}));
+  }
+}
+
 }  // namespace
 
 void instrumentGlobals(Module& module, VariableRecords& variables) {
@@ -58,7 +81,6 @@ void instrumentGlobals(Module& module, VariableRecords& variables) {
   for (GlobalVariable& global : module.globals()) {
     if (needsRecord(global)) globals.push_back(&global);
   }
-  if (globals.empty()) return;
 
   Type* word = Type::getInt64Ty(module.getContext());
   SmallVector<Constant*> records;
@@ -74,6 +96,8 @@ void instrumentGlobals(Module& module, VariableRecords& variables) {
     records.push_back(ConstantStruct::getAnon(
         {global, ConstantInt::get(word, size), ConstantInt::get(word, paddedSize), variable}));
   }
+  addStandardStreams(module, records);
+  if (records.empty()) return;
   Constant* content =
       ConstantArray::get(ArrayType::get(records.front()->getType(), records.size()), records);
   auto* table = new GlobalVariable(module, content->getType(), /*isConstant=*/true,

@@ -16,6 +16,9 @@ using namespace llvm::PatternMatch;
 
 namespace {
 
+constexpr const char* kWrittenPastField =
+    "a block of bytes is written past the end of an array in a struct";
+
 // Clang takes one step with each getelementptr: to a field, to an element, or along a pointer.
 template <typename Aggregate>
 Aggregate* stepsInto(const llvm::Value* address) {
@@ -158,29 +161,116 @@ llvm::Value* roomAt(Builder& builder, llvm::Value* address, const llvm::Value* l
   return builder.getInt64(layout.getTypeAllocSize(array));
 }
 
+// In a global, a struct's address is also that of its first field. Returns the size of such a field
+// if it is an array that `matches`.
+llvm::Value* sizeOfFirstField(Builder& builder, const llvm::Value* address,
+                              function_ref<bool(ArrayType*)> matches) {
+  const auto* global = dyn_cast<GlobalVariable>(address);
+  const auto* step = isa<Constant>(address) ? dyn_cast<GEPOperator>(address) : nullptr;
+  Type* type = global != nullptr ? global->getValueType()
+               : step != nullptr ? step->getResultElementType()
+                                 : nullptr;
+  while (type != nullptr && type->isAggregateType() && type->getNumContainedTypes() != 0) {
+    Type* first = type->getContainedType(0);
+    if (const auto* record = dyn_cast<StructType>(type)) {
+      // A union's type shows just one member, and an initialiser's may split an array.
+      if (!record->hasName() || record->getName().starts_with("union.")) return nullptr;
+      auto* array = dyn_cast<ArrayType>(first);
+      if (array != nullptr && array->getNumElements() > 1 && matches(array)) {
+        return builder.getInt64(builder.GetInsertBlock()->getDataLayout().getTypeAllocSize(array));
+      }
+    }
+    type = first;
+  }
+  return nullptr;
+}
+
+// A function for strings can only mean the field, never the struct that starts with it.
+llvm::Value* roomForText(Builder& builder, llvm::Value* address) {
+  if (llvm::Value* room = roomAt(builder, address, nullptr)) return room;
+  return sizeOfFirstField(builder, address,
+                          [](ArrayType* array) { return array->getElementType()->isIntegerTy(8); });
+}
+
+// A call of an overload in support/c_include/string.h, whose second argument is the target's size.
+void lowerFieldOperation(CallInst& call) {
+  StringRef name = call.getCalledOperand()->getName();
+  if (!name.consume_front("__heddle_field_")) return;
+  Builder builder(&call);
+  llvm::Value* target = call.getArgOperand(0);
+  llvm::Value* source = call.getArgOperand(2);
+  llvm::Value* length = call.getArgOperand(3);
+  const auto isTarget = [&](ArrayType* array) {
+    return match(call.getArgOperand(1),
+                 m_SpecificInt(call.getDataLayout().getTypeAllocSize(array).getFixedValue()));
+  };
+  // As in roomAt, a constant length may cover several fields on purpose.
+  if (llvm::Value* room =
+          isa<Constant>(length) ? nullptr : sizeOfFirstField(builder, target, isTarget)) {
+    markRequirement(builder, builder.CreateICmpULE(length, room), kWrittenPastField);
+  }
+  if (name == "memset") {
+    builder.CreateMemSet(target, builder.CreateTrunc(source, builder.getInt8Ty()), length, {});
+  } else if (name == "memcpy") {
+    builder.CreateMemCpy(target, {}, source, {}, length);
+  } else {
+    builder.CreateMemMove(target, {}, source, {}, length);
+  }
+  call.replaceAllUsesWith(target);
+  call.eraseFromParent();
+}
+
+// Checks what a function for strings has written, once it has returned.
+void checkTextOperation(CallInst& call) {
+  const Function* callee = call.getCalledFunction();
+  if (callee == nullptr || !callee->isDeclaration() || call.arg_size() < 2) return;
+  const StringRef name = callee->getName();
+  const auto isSize = [&](unsigned position) {
+    return position < call.arg_size() && call.getArgOperand(position)->getType()->isIntegerTy(64);
+  };
+  const bool pads = is_contained({"strncpy", "stpncpy"}, name) && isSize(2);
+  const bool truncates = is_contained({"snprintf", "vsnprintf"}, name) && isSize(1);
+  const bool formats =
+      (truncates || is_contained({"sprintf", "vsprintf"}, name)) && call.getType()->isIntegerTy(32);
+  if (!pads && !formats && !is_contained({"strcpy", "stpcpy", "strcat", "strncat"}, name)) return;
+
+  Builder builder(call.getNextNode());
+  builder.SetCurrentDebugLocation(call.getDebugLoc());
+  llvm::Value* text = call.getArgOperand(0);
+  llvm::Value* room = roomForText(builder, text);
+  if (room == nullptr) return;
+  llvm::Value* fits = nullptr;
+  if (pads) {
+    fits = builder.CreateICmpULE(call.getArgOperand(2), room);
+  } else if (formats) {
+    fits = builder.CreateICmpSLT(builder.CreateSExt(&call, builder.getInt64Ty()), room);
+    if (truncates)
+      fits = builder.CreateOr(fits, builder.CreateICmpULE(call.getArgOperand(1), room));
+  } else {
+    const FunctionCallee measure =
+        call.getModule()->getOrInsertFunction("strlen", builder.getInt64Ty(), builder.getPtrTy());
+    fits = builder.CreateICmpULT(builder.CreateCall(measure, text), room);
+  }
+  markRequirement(builder, fits, "a string is written past the end of an array in a struct");
+}
+
 void checkBlockOperation(CallBase& call) {
   const Function* callee = call.getCalledFunction();
   if (callee == nullptr || !callee->isDeclaration() || call.arg_size() < 2) return;
   const StringRef name = callee->getName();
   const bool copies = isa<MemTransferInst>(call) || name == "memcpy" || name == "memmove";
   const bool isSized = call.arg_size() > 2 && call.getArgOperand(2)->getType()->isIntegerTy(64) &&
-                       (copies || isa<MemSetInst>(call) || name == "memset" || name == "strncpy");
-  if (!isSized && (name != "strcpy" || !call.getArgOperand(1)->getType()->isPointerTy())) return;
+                       (copies || isa<MemSetInst>(call) || name == "memset");
+  if (!isSized) return;
 
   Builder builder(&call);
   for (unsigned side = 0; side < (copies ? 2 : 1); side++) {
     llvm::Value* address = call.getArgOperand(side);
-    llvm::Value* length = isSized ? call.getArgOperand(2) : nullptr;
+    llvm::Value* length = call.getArgOperand(2);
     llvm::Value* room = roomAt(builder, address, length);
     if (room == nullptr) continue;
-    if (!isSized) {
-      const FunctionCallee measure =
-          call.getModule()->getOrInsertFunction("strlen", builder.getInt64Ty(), builder.getPtrTy());
-      length = builder.CreateAdd(builder.CreateCall(measure, call.getArgOperand(1)),
-                                 builder.getInt64(1));
-    }
     markRequirement(builder, builder.CreateICmpULE(length, room),
-                    side == 0 ? "a block of bytes is written past the end of an array in a struct"
+                    side == 0 ? kWrittenPastField
                               : "a block of bytes is read past the end of an array in a struct");
   }
 }
@@ -221,6 +311,9 @@ void checkBitIndex(Function& function) {
 }  // namespace
 
 void markSubscripts(Function& function) {
+  for (Instruction& instruction : make_early_inc_range(instructions(function))) {
+    if (auto* call = dyn_cast<CallInst>(&instruction)) lowerFieldOperation(*call);
+  }
   // An optimiser chooses any type that gives the right offset.
   if (function.isDeclaration() || kindOf(function) == CodeKind::Optimised) return;
   checkListEnd(function);
@@ -231,6 +324,7 @@ void markSubscripts(Function& function) {
   }
   for (Instruction& instruction : instructions(function)) {
     if (auto* call = dyn_cast<CallBase>(&instruction)) checkBlockOperation(*call);
+    if (auto* call = dyn_cast<CallInst>(&instruction)) checkTextOperation(*call);
     auto* step = dyn_cast<GetElementPtrInst>(&instruction);
     if (step == nullptr) continue;
     if (const ArrayType* array = checkedArray(step)) {

@@ -85,6 +85,9 @@ std::string describeOverrun(const Point& point, const std::optional<Region>& reg
     return counted(region->begin - point.address, "byte") + " before the start";
   }
   const Address end = region->begin + region->size;
+  if (point.address + point.size <= end) {
+    return "beyond the size() of its vector (if that is intended, --allow array-index)";
+  }
   if (point.address == end) return "just past the end";
   if (point.address > end) return counted(point.address - end, "byte") + " past the end";
   return fmt::format("{} of them past the end", point.address + point.size - end);

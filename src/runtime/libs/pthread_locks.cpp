@@ -2,6 +2,7 @@
 #include <cerrno>
 
 #include "runtime/atomics.hpp"
+#include "runtime/libs/cxx_locks.hpp"
 #include "runtime/libs/deadline.hpp"
 #include "runtime/libs/pthread.hpp"
 #include "runtime/libs/pthread_attributes.hpp"
@@ -24,10 +25,6 @@ struct [[gnu::may_alias]] Barrier {
   std::uint32_t parties;
   Home home;
 };
-
-// compile/support/include/shared_mutex gives std::shared_mutex this kind, which glibc treats as the
-// default one.
-constexpr unsigned kSharedMutexKind = 3;
 
 Rwlock& open(pthread_rwlock_t* object) {
   requireAccessible(object, sizeof *object);
@@ -191,6 +188,17 @@ HEDDLE_MODEL(int, pthread_rwlock_unlock)(pthread_rwlock_t* object) {
     unsupported("an unlock that corrupts a readers-writer lock, since no reader holds it");
   }
   return 0;
+}
+
+// Just before a std::shared_mutex is unlocked. That reports a thread which does not hold it at all.
+// NOLINTNEXTLINE(bugprone-reserved-identifier,readability-identifier-naming)
+extern "C" [[gnu::visibility("default")]] void __heddle_release_mode(pthread_rwlock_t* object,
+                                                                     int isShared) {
+  if (!isUsing(object) || accessibleBytes(object, sizeof *object) != sizeof *object) return;
+  const bool isWriter = reinterpret_cast<Rwlock*>(object)->writer == machine.self->slot;
+  if (isWriter != (isShared != 0)) return;
+  reportLockMisuse(isWriter ? "`unlock_shared` of a std::shared_mutex that is held exclusively"
+                            : "`unlock` of a std::shared_mutex that is held shared");
 }
 
 HEDDLE_MODEL(int, pthread_spin_init)(pthread_spinlock_t* lock) {

@@ -8,6 +8,7 @@
 #include "runtime/choices/address_watch.hpp"
 #include "runtime/choices/reuse.hpp"
 #include "runtime/knowledge.hpp"
+#include "runtime/libs/cxx_locks.hpp"
 #include "runtime/libs/deadline.hpp"
 #include "runtime/libs/hidden_words.hpp"
 #include "runtime/libs/pthread.hpp"
@@ -114,6 +115,7 @@ Thread* threadOf(pthread_t handle, const char* call) {
 }
 
 void finishPosixThread() {
+  noteAbandonedCxxMutex();
   releaseRobustMutexes();
   leaveProvidedStack();
   if (announcesEnds) {

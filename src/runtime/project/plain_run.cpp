@@ -113,7 +113,7 @@ bool leaveOnce(int* isDone, bool succeeded) {
 void passTime(double nanoseconds) {
   std::this_thread::sleep_for(std::chrono::duration<double, std::nano>(nanoseconds));
 }
-Word keepPick(Word drawn) { return drawn; }
+Word keep(Word first) { return first; }
 
 void assume(int condition) {
   if (condition == 0) restartAsCheck();
@@ -145,7 +145,8 @@ const void* formOfHook(std::string_view name) {
       {"enter_once", enterOnce}, {"leave_once", leaveOnce}, {"notify", nothing},
       {"pass_time", passTime}, {"assume", assume}, {"reach", nothing},
       {"compare_addresses", nothing}, {"order_addresses", nothing}, {"hash_address", nothing},
-      {"pick", keepPick},
+      {"pick", keep}, {"lend_part", keep}, {"return_part", keep}, {"release_pool", nothing},
+      {"copy_disjoint", copy}, {"resize_vector", nothing}, {"release_mode", nothing},
       {"google_test_run", nothing}, {"google_test_result", nothing},
       {"statistics", nothing}, {"retries_start_afresh", nothing},
       {"mock_lock", nothing}, {"mock_unlock", nothing}};

@@ -15,6 +15,7 @@ target_sources(heddle_runtime PRIVATE
   math.cpp
   membarrier.cpp
   numbers.cpp
+  overlap.cpp
   printf.cpp
   random.cpp
   regex.cpp

@@ -3,6 +3,7 @@
 #include <cwchar>
 
 #include "runtime/choices/address_watch.hpp"
+#include "runtime/libs/libc/overlap.hpp"
 #include "runtime/libs/libc/text.hpp"
 #include "runtime/libs/model.hpp"
 
@@ -27,12 +28,16 @@ HEDDLE_MODEL(void*, memmove)(void* to, const void* from, size_t size) {
   if (size != 0) copyBytes(to, from, size);
   return to;
 }
-HEDDLE_ALIAS(memcpy, memmove);
-HEDDLE_ALIAS(__memcpy_chk, memmove);
 HEDDLE_ALIAS(__memmove_chk, memmove);
 
+HEDDLE_MODEL(void*, memcpy)(void* to, const void* from, size_t size) {
+  requireDisjoint(to, from, size);
+  return model_memmove(to, from, size);
+}
+HEDDLE_ALIAS(__memcpy_chk, memcpy);
+
 HEDDLE_MODEL(void*, mempcpy)(char* to, const void* from, size_t size) {
-  model_memmove(to, from, size);
+  model_memcpy(to, from, size);
   return to + size;
 }
 HEDDLE_ALIAS(__mempcpy, mempcpy);
@@ -98,9 +103,13 @@ HEDDLE_MODEL(wchar_t*, wmemmove)(wchar_t* to, const wchar_t* from, size_t count)
   model_memmove(to, from, bytesOf(count, sizeof(wchar_t)));
   return to;
 }
-HEDDLE_ALIAS(wmemcpy, wmemmove);
-HEDDLE_ALIAS(__wmemcpy_chk, wmemmove);
 HEDDLE_ALIAS(__wmemmove_chk, wmemmove);
+
+HEDDLE_MODEL(wchar_t*, wmemcpy)(wchar_t* to, const wchar_t* from, size_t count) {
+  model_memcpy(to, from, bytesOf(count, sizeof(wchar_t)));
+  return to;
+}
+HEDDLE_ALIAS(__wmemcpy_chk, wmemcpy);
 
 HEDDLE_MODEL(wchar_t*, wmemset)(wchar_t* to, wchar_t value, size_t count) {
   if (count != 0) willWrite(to, bytesOf(count, sizeof(wchar_t)));

@@ -4,6 +4,7 @@
 #include <string>
 
 #include "runtime/libs/libc/hidden_state.hpp"
+#include "runtime/libs/libc/locale.hpp"
 #include "runtime/libs/libc/native.hpp"
 #include "runtime/libs/libc/text.hpp"
 
@@ -62,6 +63,7 @@ HEDDLE_ALIAS(timelocal, timegm);
 
 HEDDLE_MODEL(size_t, strftime)(char* to, size_t capacity, const char* format, const tm* date) {
   constexpr std::size_t kLongestText = 1 << 16;
+  useLocale();
   useText(format);
   const tm copy = readDate(date);
   std::string& buffer = *buffers;

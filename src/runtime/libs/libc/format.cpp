@@ -9,6 +9,7 @@
 #include <cstring>
 #include <string>
 
+#include "runtime/libs/libc/locale.hpp"
 #include "runtime/libs/libc/native.hpp"
 #include "runtime/libs/libc/text.hpp"
 
@@ -151,6 +152,7 @@ std::optional<std::string_view> formatText(const char* format, va_list arguments
   const std::string_view whole = useText(format);
   if (whole.find('%') == std::string_view::npos) return whole;
 
+  useLocale();
   Arguments values;
   fetchArguments(format, arguments, values);
   ConversionWalker walker(format, values);

@@ -1,8 +1,11 @@
 // Locales and multibyte text. "C" is the only locale, and the user's default.
+#include "runtime/libs/libc/locale.hpp"
+
 #include <clocale>
 #include <cwchar>
 #include <cwctype>
 
+#include "runtime/libs/libc/hidden_state.hpp"
 #include "runtime/libs/libc/native.hpp"
 #include "runtime/libs/libc/text.hpp"
 
@@ -12,17 +15,32 @@ namespace {
 constexpr std::size_t kInvalid = SIZE_MAX;
 constexpr std::size_t kIncomplete = SIZE_MAX - 1;
 
-bool namesTheLocale(const char* name) {
+// Any other may be installed where the program really runs, so the call must not just fail.
+void requireTheLocale(const char* name) {
   const std::string_view text = useText(name);
-  if (text == "C" || text == "POSIX") return true;
+  if (text == "C" || text == "POSIX") return;
+  if (!text.empty()) unsupported("a locale other than \"C\"");
   noteAssumption("the only locale is \"C\"");
-  return text.empty();
 }
 
 // glibc's object for it is static and constant.
 locale_t theLocale() { return newlocale(LC_ALL_MASK, "C", nullptr); }
 
 PerThread<bool> usesOwnLocale;
+OrderedUse localeUse("a call to `setlocale` while another thread may use the locale");
+
+// A conversion that is given no shift state keeps one of its own, for the whole process.
+class ShiftState {
+ public:
+  explicit ShiftState(const char* name) : own_(name) {}
+  void use(const mbstate_t* given = nullptr) {
+    useLocale();
+    if (given == nullptr) store(own_.get(), '\0');
+  }
+
+ private:
+  HiddenVariable<char> own_;
+};
 
 // Every character is one byte, so there is no shift state.
 bool convert(char from, wchar_t& to) {
@@ -72,14 +90,33 @@ std::size_t convertAndAdvance(To* to, const From** source, std::size_t available
   return count;
 }
 
+std::size_t widen(wchar_t* to, const char* from, std::size_t available) {
+  if (from == nullptr) return 0;
+  if (available == 0) return kIncomplete;
+  const char byte = load(from);
+  const std::size_t length = convertOne(to, byte);
+  return byte == '\0' ? 0 : length;
+}
+
 }  // namespace
 
+void useLocale() {
+  if (!usesOwnLocale.isUsedBy(machine.id) || !*usesOwnLocale) localeUse.read();
+}
+
 HEDDLE_MODEL(const char*, setlocale)(int /*category*/, const char* name) {
-  return name == nullptr || namesTheLocale(name) ? "C" : nullptr;
+  if (name == nullptr) {
+    localeUse.read();
+  } else {
+    requireTheLocale(name);
+    localeUse.write();
+  }
+  return "C";
 }
 
 HEDDLE_MODEL(locale_t, newlocale)(int /*categories*/, const char* name) {
-  return namesTheLocale(name) ? theLocale() : nullWithErrno(ENOENT);
+  requireTheLocale(name);
+  return theLocale();
 }
 HEDDLE_MODEL(locale_t, duplocale)(locale_t /*locale*/) { return theLocale(); }
 HEDDLE_MODEL(void, freelocale)(locale_t /*locale*/) {}
@@ -105,43 +142,61 @@ HEDDLE_ALIAS(dcgettext, dgettext);
 
 HEDDLE_MODEL(int, mbsinit)(const mbstate_t* /*state*/) { return 1; }
 
-HEDDLE_MODEL(size_t, mbrtowc)(wchar_t* to, const char* from, size_t available) {
-  if (from == nullptr) return 0;
-  if (available == 0) return kIncomplete;
-  const char byte = load(from);
-  const std::size_t length = convertOne(to, byte);
-  return byte == '\0' ? 0 : length;
+HEDDLE_MODEL(size_t, mbrtowc)(wchar_t* to, const char* from, size_t available, mbstate_t* given) {
+  static ShiftState state("state of mbrtowc");
+  state.use(given);
+  return widen(to, from, available);
 }
 HEDDLE_MODEL(int, mbtowc)(wchar_t* to, const char* from, size_t available) {
-  return std::max(static_cast<int>(model_mbrtowc(to, from, available)), -1);
+  static ShiftState state("state of mbtowc");
+  state.use();
+  return std::max(static_cast<int>(widen(to, from, available)), -1);
 }
 HEDDLE_MODEL(int, mblen)(const char* from, size_t available) {
-  return model_mbtowc(nullptr, from, available);
+  static ShiftState state("state of mblen");
+  state.use();
+  return std::max(static_cast<int>(widen(nullptr, from, available)), -1);
 }
 
-HEDDLE_MODEL(size_t, wcrtomb)(char* to, wchar_t from) {
+HEDDLE_MODEL(size_t, wcrtomb)(char* to, wchar_t from, mbstate_t* given) {
+  static ShiftState state("state of wcrtomb");
+  state.use(given);
   return to == nullptr ? 1 : convertOne(to, from);
 }
 HEDDLE_MODEL(int, wctomb)(char* to, wchar_t from) {
+  static ShiftState state("state of wctomb");
+  state.use();
   return to == nullptr ? 0 : static_cast<int>(convertOne(to, from));
 }
 
 HEDDLE_MODEL(size_t, mbstowcs)(wchar_t* to, const char* from, size_t capacity) {
+  useLocale();
   return convertText(to, from, kNoLimit, capacity);
 }
 HEDDLE_MODEL(size_t, wcstombs)(char* to, const wchar_t* from, size_t capacity) {
+  useLocale();
   return convertText(to, from, kNoLimit, capacity);
 }
-HEDDLE_MODEL(size_t, mbsrtowcs)(wchar_t* to, const char** from, size_t capacity) {
+HEDDLE_MODEL(size_t, mbsrtowcs)(wchar_t* to, const char** from, size_t capacity, mbstate_t* given) {
+  static ShiftState state("state of mbsrtowcs");
+  state.use(given);
   return convertAndAdvance(to, from, kNoLimit, capacity);
 }
-HEDDLE_MODEL(size_t, wcsrtombs)(char* to, const wchar_t** from, size_t capacity) {
+HEDDLE_MODEL(size_t, wcsrtombs)(char* to, const wchar_t** from, size_t capacity, mbstate_t* given) {
+  static ShiftState state("state of wcsrtombs");
+  state.use(given);
   return convertAndAdvance(to, from, kNoLimit, capacity);
 }
-HEDDLE_MODEL(size_t, mbsnrtowcs)(wchar_t* to, const char** from, size_t count, size_t capacity) {
+HEDDLE_MODEL(size_t, mbsnrtowcs)(wchar_t* to, const char** from, size_t count, size_t capacity,
+                                 mbstate_t* given) {
+  static ShiftState state("state of mbsnrtowcs");
+  state.use(given);
   return convertAndAdvance(to, from, count, capacity);
 }
-HEDDLE_MODEL(size_t, wcsnrtombs)(char* to, const wchar_t** from, size_t count, size_t capacity) {
+HEDDLE_MODEL(size_t, wcsnrtombs)(char* to, const wchar_t** from, size_t count, size_t capacity,
+                                 mbstate_t* given) {
+  static ShiftState state("state of wcsnrtombs");
+  state.use(given);
   return convertAndAdvance(to, from, count, capacity);
 }
 

@@ -1,6 +1,7 @@
 // The functions of libm that set errno or write through a pointer. The others are harmless.
 #include <math.h>  // NOLINT(modernize-deprecated-headers): the GNU extensions too
 
+#include "runtime/libs/libc/hidden_state.hpp"
 #include "runtime/libs/libc/native.hpp"
 #include "runtime/libs/libc/text.hpp"
 
@@ -13,6 +14,12 @@
 // NOLINTBEGIN(bugprone-macro-parentheses): `Real` is a type
 #define HEDDLE_UNARY(Real, name) \
   HEDDLE_MODEL(Real, name)(Real x) { return callWithErrno<Real(Real)>(::name, x); }
+
+#define HEDDLE_GAMMA(Real, name)                 \
+  HEDDLE_MODEL(Real, name)(Real x) {             \
+    store(signOfGamma.get(), 0);                 \
+    return callWithErrno<Real(Real)>(::name, x); \
+  }
 
 #define HEDDLE_BINARY(Real, name) \
   HEDDLE_MODEL(Real, name)(Real x, Real y) { return callWithErrno<Real(Real, Real)>(::name, x, y); }
@@ -49,6 +56,9 @@
 namespace heddle::runtime {
 namespace {
 
+// Stands for glibc's variable in the search for races.
+HiddenVariable<int> signOfGamma("signgam");
+
 template <typename Real, typename Part>
 Real split(Real (*native)(Real, Part*), Real x, Part* result) {
   Part part{};
@@ -70,7 +80,7 @@ HEDDLE_PRECISIONS(HEDDLE_UNARY, exp)
 HEDDLE_PRECISIONS(HEDDLE_UNARY, exp10)
 HEDDLE_PRECISIONS(HEDDLE_UNARY, exp2)
 HEDDLE_PRECISIONS(HEDDLE_UNARY, expm1)
-HEDDLE_PRECISIONS(HEDDLE_UNARY, lgamma)
+HEDDLE_PRECISIONS(HEDDLE_GAMMA, lgamma)
 HEDDLE_PRECISIONS(HEDDLE_UNARY, log)
 HEDDLE_PRECISIONS(HEDDLE_UNARY, log10)
 HEDDLE_PRECISIONS(HEDDLE_UNARY, log1p)
@@ -97,5 +107,6 @@ HEDDLE_PRECISIONS(HEDDLE_SINCOS, sincos)
 HEDDLE_PRECISIONS(HEDDLE_NAN, nan)
 HEDDLE_SPLIT_INTEGER(float, lgammaf_r)
 HEDDLE_SPLIT_INTEGER(double, lgamma_r)
+HEDDLE_SPLIT_INTEGER(long double, lgammal_r)
 
 }  // namespace heddle::runtime

@@ -2,6 +2,7 @@
 #include <cstdlib>
 #include <cwchar>
 
+#include "runtime/libs/libc/locale.hpp"
 #include "runtime/libs/libc/native.hpp"
 #include "runtime/libs/libc/text.hpp"
 
@@ -12,6 +13,7 @@ namespace {
 template <typename Number, typename Char, typename... Base>
 Number parse(Number (*native)(const Char*, Char**, Base...), const Char* text, Char** end,
              Base... base) {
+  useLocale();
   scanUntil(text, kNoLimit, [](Char c) { return c != ' ' && (c < '\t' || c > '\r'); });
   auto* stop = const_cast<Char*>(text);
   const Number value = callWithErrno(native, text, &stop, base...);

@@ -5,6 +5,7 @@
 
 #include "runtime/choices/inputs.hpp"
 #include "runtime/clock.hpp"
+#include "runtime/libs/libc/hidden_state.hpp"
 #include "runtime/libs/libc/system.hpp"
 #include "runtime/libs/model.hpp"
 #include "runtime/scheduler.hpp"
@@ -72,7 +73,11 @@ void noteSeed(unsigned long seed) {
   if (generators->hasPickedByRand) unsupported("a sequence that repeats picks which were choices");
 }
 
+// glibc locks the state of `random`, but not this one.
+HiddenVariable<char> congruentialState("state of drand48");
+
 drand48_data* congruential() {
+  store(congruentialState.get(), '\0');
   Generators& own = sharedGenerators();
   if (!own.seeded48 && (!isFirstThread() || machine.settings.inputs.variesRand))
     srand48_r(varied(defaultSeed()), &own.congruential);

@@ -6,6 +6,7 @@
 
 #include "runtime/libs/libc/format.hpp"
 #include "runtime/libs/libc/heap.hpp"
+#include "runtime/libs/libc/locale.hpp"
 #include "runtime/libs/libc/streams.hpp"
 #include "runtime/libs/libc/text.hpp"
 #include "runtime/libs/model.hpp"
@@ -24,6 +25,7 @@ struct Directive {
 
 Directive parseDirective(const char* format) {
   if (*format != '%') return {.text = {format, std::strcspn(format, "%")}};
+  useLocale();
   Directive directive;
   const char* next = format + 1;
   const bool suppressed = *next == '*';

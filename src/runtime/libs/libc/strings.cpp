@@ -4,6 +4,7 @@
 #include <type_traits>
 
 #include "runtime/libs/libc/hidden_state.hpp"
+#include "runtime/libs/libc/overlap.hpp"
 #include "runtime/libs/libc/text.hpp"
 
 namespace heddle::runtime {
@@ -40,6 +41,7 @@ int compare(const Char* left, const Char* right, std::size_t limit = kNoLimit,
 template <typename Char>
 Char* copy(Char* to, const Char* from, std::size_t limit = kNoLimit) {
   const std::size_t length = useText(from, limit).size();
+  requireDisjoint(to, from, std::min(length + 1, limit) * sizeof(Char));
   if (length != 0) copyBytes(to, from, length * sizeof(Char));
   store(to + length, Char{});
   return to + length;
@@ -49,6 +51,7 @@ Char* copy(Char* to, const Char* from, std::size_t limit = kNoLimit) {
 template <typename Char>
 Char* copyAndPad(Char* to, const Char* from, std::size_t count) {
   const std::size_t length = useText(from, count).size();
+  requireDisjoint(to, from, std::min(length + 1, count) * sizeof(Char));
   if (length != 0) copyBytes(to, from, length * sizeof(Char));
   if (length != count) fillBytes(to + length, 0, bytesOf(count - length, sizeof(Char)));
   return to + length;

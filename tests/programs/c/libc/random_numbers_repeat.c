@@ -11,7 +11,7 @@ static long drawn[2];
 static void draw(int self) {
   int bytes;
   assert(getrandom(&bytes, sizeof bytes, 0) == sizeof bytes);
-  drawn[self] = (long)rand() + bytes + lrand48();
+  drawn[self] = (long)rand() + bytes + arc4random();
   total += drawn[self];
 }
 

@@ -8,6 +8,7 @@
 // args: -DWAY=pool
 // expect: race
 // args: -DWAY=redirect
+// says: `std::cout+
 // expect: use-after-free
 // args: -DWAY=dangle
 // expect: out-of-bounds

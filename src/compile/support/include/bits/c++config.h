@@ -14,6 +14,16 @@
 #undef _GLIBCXX_EXTERN_TEMPLATE
 #define _GLIBCXX_EXTERN_TEMPLATE -1
 
+// Has std::vector say which part of its storage holds elements. See libs/cxx_vectors.cpp.
+#undef _GLIBCXX_SANITIZE_STD_ALLOCATOR
+#undef _GLIBCXX_SANITIZE_VECTOR
+#define _GLIBCXX_SANITIZE_STD_ALLOCATOR 1
+#define _GLIBCXX_SANITIZE_VECTOR 1
+#ifdef __cplusplus
+extern "C" __attribute__((__nothrow__)) void __sanitizer_annotate_contiguous_container(
+    const void*, const void*, const void*, const void*) __asm__("__heddle_resize_vector");
+#endif
+
 // The assertions of the containers are always on, as checks of bounds. The others stay as the
 // program and the library chose.
 #if defined __cplusplus && !defined _GLIBCXX_NO_ASSERTIONS

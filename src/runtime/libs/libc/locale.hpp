@@ -1,0 +1,8 @@
+#pragma once
+
+namespace heddle::runtime {
+
+// Declares that a function depends on the locale, which `setlocale` changes without a lock.
+void useLocale();
+
+}  // namespace heddle::runtime
