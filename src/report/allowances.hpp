@@ -18,6 +18,7 @@ enum class Allowance : std::uint8_t {
   ArrayIndex,
   LocalScope,
   StackSize,
+  OverlappingCopy,
 };
 
 struct AllowanceRow {
@@ -27,7 +28,7 @@ struct AllowanceRow {
 };
 
 // In the order of the enumeration.
-inline constexpr std::array<AllowanceRow, 9> kAllowances{{
+inline constexpr std::array<AllowanceRow, 10> kAllowances{{
     {Allowance::ExitStatus, "exit-status",
      "an exit status other than 0 is intended (--allow exit-status)"},
     {Allowance::ThreadPanic, "thread-panic",
@@ -46,6 +47,8 @@ inline constexpr std::array<AllowanceRow, 9> kAllowances{{
      "a use of a local after its block is intended (--allow local-scope)"},
     {Allowance::StackSize, "stack-size",
      "a thread may use more stack than it asked for (--allow stack-size)"},
+    {Allowance::OverlappingCopy, "overlapping-copy",
+     "a copy whose ranges overlap acts as `memmove` (--allow overlapping-copy)"},
 }};
 
 constexpr std::uint32_t bitOf(Allowance allowance) {

@@ -11,9 +11,10 @@ inline void requireDisjoint(const void* to, const void* from, std::uint64_t size
       std::max(addressOf(to), addressOf(from)) - std::min(addressOf(to), addressOf(from));
   // A size that leaves the object is the better report, and the copy makes it.
   if (distance != 0 && distance < size && accessibleBytes(to, size) == size &&
-      accessibleBytes(from, size) == size) [[unlikely]] {
+      accessibleBytes(from, size) == size && !isAllowed(Allowance::OverlappingCopy)) [[unlikely]] {
     fail(Verdict::Assertion,
-         "the source and the target of a copy overlap (undefined; `memmove` allows it)");
+         "the source and the target of a copy overlap (undefined; use `memmove`, or --allow "
+         "overlapping-copy)");
   }
 }
 

@@ -18,10 +18,15 @@ bool isFirstThread() { return kernelThreadId() == kProcessId; }
 // The first thread gets glibc's default sequence.
 unsigned defaultSeed() { return kernelThreadId() - kProcessId + 1; }
 
+// The first thread's seed comes from the time or the process id, and so differs in each real run.
+RunState<bool> hasOpenSeed;
+
+// Otherwise that thread keeps glibc's sequence, on which a test may rely.
 unsigned varied(unsigned seed) {
   constexpr unsigned kSpread = 0x9e37'79b9;
   const InputSettings& inputs = machine.settings.inputs;
-  return inputs.variesRand ? seed + inputs.seed * kSpread : seed;
+  const bool varies = inputs.variesRand && (!isFirstThread() || *hasOpenSeed);
+  return varies ? seed + inputs.seed * kSpread : seed;
 }
 
 // The state of `random`. It is copied between runs, so its pointers are set before each use.
@@ -67,9 +72,10 @@ Generators& sharedGenerators() {
   return *generators;
 }
 
-// A seed from the time or the process id differs in each real run.
 void noteSeed(unsigned long seed) {
-  if (hasUsedClock() || seed == kProcessId) askFor(Input::Rand);
+  const bool isOpen = hasUsedClock() || seed == kProcessId;
+  if (isOpen) askFor(Input::Rand);
+  if (isFirstThread()) *hasOpenSeed = isOpen;
   if (generators->hasPickedByRand) unsupported("a sequence that repeats picks which were choices");
 }
 
@@ -79,8 +85,7 @@ HiddenVariable<char> congruentialState("state of drand48");
 drand48_data* congruential() {
   store(congruentialState.get(), '\0');
   Generators& own = sharedGenerators();
-  if (!own.seeded48 && (!isFirstThread() || machine.settings.inputs.variesRand))
-    srand48_r(varied(defaultSeed()), &own.congruential);
+  if (!own.seeded48 && !isFirstThread()) srand48_r(varied(defaultSeed()), &own.congruential);
   own.seeded48 = true;
   return &own.congruential;
 }
@@ -133,6 +138,7 @@ std::uint64_t pick(std::uint64_t drawn, std::uint64_t count, abi::RandomSource s
   const InputSettings& inputs = machine.settings.inputs;
   const bool isRand = source == abi::RandomSource::Rand;
   if (!inputs.choosesPicks || (isRand && !inputs.variesRand)) return drawn;
+  if (isRand && !machine.concurrent && !*hasOpenSeed) return drawn;
   Generators& own = *generators;
   if (own.outcomesOfPicks * count > kMostInThread) return drawn;
   own.outcomesOfPicks *= count;
