@@ -71,7 +71,9 @@ def random_waits(rng: random.Random) -> Program:
             section.insert(1, Step("record", slot))
             slot += 1
         if rng.random() < 0.6:
-            section.insert(len(section) - rng.randint(0, 1), Step(rng.choice(["signal", "broadcast"])))
+            section.insert(
+                len(section) - rng.randint(0, 1), Step(rng.choice(["signal", "broadcast"]))
+            )
         producer += section
     return [*program, [*producer, Step("lock"), Step("finish"), Step("broadcast"), Step("unlock")]]
 

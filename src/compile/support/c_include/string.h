@@ -8,13 +8,13 @@
 #if !defined __HEDDLE_STRING_H && !defined memcpy && !defined memmove && !defined memset
 #define __HEDDLE_STRING_H
 
-#define __HEDDLE_OVERLOAD(__name, __Source)                                                 \
-  __attribute__((__overloadable__, __nothrow__)) void* __name(                              \
-      void* const __to __attribute__((__pass_object_size__(1))), __Source, size_t)          \
-      __attribute__((__enable_if__(                                                         \
-          __builtin_object_size(__to, 1) < __builtin_object_size(__to, 0) &&                \
-              __builtin_object_size(__to, 0) != __SIZE_MAX__,                               \
-          ""))) __asm__("__heddle_field_" #__name)
+#define __HEDDLE_OVERLOAD(__name, __Source)                                                \
+  __attribute__((__overloadable__, __nothrow__)) void* __name(                             \
+      void* const __to __attribute__((__pass_object_size__(1))), __Source, size_t)         \
+      __attribute__((                                                                      \
+          __enable_if__(__builtin_object_size(__to, 1) < __builtin_object_size(__to, 0) && \
+                            __builtin_object_size(__to, 0) != __SIZE_MAX__,                \
+                        ""))) __asm__("__heddle_field_" #__name)
 
 #ifdef __cplusplus
 extern "C++" {

@@ -1,6 +1,7 @@
 // expect: ok
 // says: random numbers
-// The device draws from the model, whichever source is named, so every replay sees the same numbers.
+// The device draws from the model, whichever source is named, so every replay sees the same
+// numbers.
 #include <atomic>
 #include <cassert>
 #include <random>

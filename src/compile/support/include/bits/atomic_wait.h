@@ -37,7 +37,8 @@ template <typename _Tp, typename _Load>
 void __atomic_wait_address_v(const _Tp* __address, _Tp __old, _Load __load) noexcept {
   std::__atomic_wait_address(__address, [&] {
     const _Tp __now = __load();
-    return __builtin_memcmp(__builtin_addressof(__now), __builtin_addressof(__old), sizeof(_Tp)) != 0;
+    return __builtin_memcmp(__builtin_addressof(__now), __builtin_addressof(__old), sizeof(_Tp)) !=
+           0;
   });
 }
 
@@ -55,7 +56,8 @@ void __atomic_wait_address(const _Tp* __address, _Pred&& __is_over, _Load&& __lo
 
 inline void __atomic_wait_address_v(const int* __address, int __old, int __order,
                                     bool /*bare*/ = false) noexcept {
-  std::__atomic_wait_address(__address, [=] { return __atomic_load_n(__address, __order) != __old; });
+  std::__atomic_wait_address(__address,
+                             [=] { return __atomic_load_n(__address, __order) != __old; });
 }
 #endif
 
