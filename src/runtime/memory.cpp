@@ -85,11 +85,18 @@ const Area* areaOf(Address address) {
   return address - owner->handle() < kHalfArena ? &owner->heap : &owner->locals;
 }
 
+const Block& localAt(std::uint32_t index) {
+  const Block& block = machine.self->locals.blocks[index];
+  if (block.freedBy == kNoThread) [[likely]]
+    return block;
+  return machine.thread(block.freedBy).locals.blocks[block.freedAt];
+}
+
 const Block& liveLocal(const void* pointer) {
   const Thread& self = *machine.self;
   std::uint32_t depth = self.liveLocals.size();
-  while (self.locals.blocks[self.liveLocals[depth - 1]].begin != addressOf(pointer)) depth--;
-  return self.locals.blocks[self.liveLocals[depth - 1]];
+  while (localAt(self.liveLocals[depth - 1]).begin != addressOf(pointer)) depth--;
+  return localAt(self.liveLocals[depth - 1]);
 }
 
 void retireLocal(const Block& block) {
@@ -207,7 +214,7 @@ void leaveFrame(std::uint64_t depth) {
   Thread& self = *machine.self;
   while (self.liveLocals.size() > depth) {
     const std::uint32_t index = self.liveLocals.back();
-    retireLocal(self.locals.blocks[index]);
+    retireLocal(localAt(index));
     self.liveLocals.pop();
     if (self.locals.blocks[index].begin - self.locals.begin > kLocalsQuarantine) {
       reclaimIfUnpublished(self.locals, index);
@@ -283,7 +290,11 @@ void* __heddle_new_local(std::uint64_t size, std::uint64_t alignment,
   if (takers.empty()) [[likely]]
     return pointerTo(fresh);
   const Block& block = chooseBlock(self.locals, alignment, Contents::Uninitialised);
-  self.liveLocals.back() = static_cast<std::uint32_t>(&block - self.locals.blocks.begin());
+  if (block.begin != fresh) {
+    const Thread& owner = *ownerOfSlot(slotOf(block.begin));
+    self.locals.blocks.back().freedBy = owner.id;
+    self.locals.blocks.back().freedAt = static_cast<Step>(&block - owner.locals.blocks.begin());
+  }
   return pointerTo(block.begin);
 }
 

@@ -33,7 +33,10 @@ struct Block {
   Step step;  // its owner's, when it was made
   Region::Storage storage;
   Origin origin;
-  ThreadId freedBy = kNoThread;  // of a dead heap block; nobody if that was in the prefix
+  bool isResized = false;  // `realloc` made it
+  // Of a dead heap block; nobody if that was in the prefix. A local that has given way to a dead
+  // one has that one's thread and index here instead.
+  ThreadId freedBy = kNoThread;
   Step freedAt = 0;
 };
 

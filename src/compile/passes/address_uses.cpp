@@ -45,7 +45,8 @@ bool mayBeAddress(const llvm::Value* value, unsigned depth = 0) {
   }
 }
 
-bool comparesAddresses(const ICmpInst& comparison) {
+bool comparesAddresses(const Instruction& comparison) {
+  if (!isa<ICmpInst, CmpIntrinsic>(comparison)) return false;
   const llvm::Value* left = comparison.getOperand(0);
   const llvm::Value* right = comparison.getOperand(1);
   if (left->getType()->isPointerTy() && getUnderlyingObject(left) == getUnderlyingObject(right))
@@ -71,15 +72,32 @@ bool hashesAddress(const Instruction& instruction) {
          instruction.getOpcode() == Instruction::UDiv;
 }
 
-// The argument that a library's hash function takes a pointer or a thread's identifier in.
-llvm::Value* hashedArgument(Function& function) {
-  const StringRef name = function.getName();
-  if (function.isDeclaration() || function.arg_size() != 2) return nullptr;
-  Argument* argument = function.getArg(1);
-  const bool isRust = (name.contains("11write_usize") || name.contains("9write_u64")) &&
-                      argument->getType()->isIntegerTy(64);
-  const bool isCxx = name.starts_with("_ZNKSt4hashIP") && name.contains("EclE");
-  return isRust || isCxx || name.starts_with("_ZNKSt4hashINSt6thread2idEEclE") ? argument : nullptr;
+// The argument that a library's function hashes or writes as text, which may be a pointer or a
+// thread's identifier.
+std::optional<unsigned> hashedArgument(StringRef name) {
+  const bool isRustHash = name.contains("11write_usize") || name.contains("9write_u64");
+  const bool isCxxHash = name.starts_with("_ZNKSt4hashIP") && name.contains("EclE");
+  if (isRustHash || isCxxHash || name == "_ZNSolsEPKv" || name == "_ZNSolsEm") return 1;
+  if (name.contains("3fmt17pointer_fmt_inner") || name == "_ZNSt7__cxx119to_stringEm") return 0;
+  return std::nullopt;
+}
+
+void watchArgument(Instruction& before, llvm::Value* argument) {
+  if (!argument->getType()->isPointerTy() && !argument->getType()->isIntegerTy(64)) return;
+  Builder builder(&before);
+  callHook(builder, Hook::HashAddress, toBits(builder, argument));
+}
+
+// libstdc++ hashes a thread's identifier as bytes.
+void watchHashedWords(Function& hashBytes) {
+  for (User* user : hashBytes.users()) {
+    auto* call = dyn_cast<CallBase>(user);
+    if (call == nullptr || call->getCalledFunction() != &hashBytes) continue;
+    const auto* size = dyn_cast<ConstantInt>(call->getArgOperand(1));
+    if (size == nullptr || !size->equalsInt(sizeof(std::uint64_t))) continue;
+    Builder builder(call);
+    watchArgument(*call, builder.CreateLoad(builder.getInt64Ty(), call->getArgOperand(0)));
+  }
 }
 
 }  // namespace
@@ -87,20 +105,20 @@ llvm::Value* hashedArgument(Function& function) {
 AddressUses::AddressUses(Function& function) {
   for (Instruction& instruction : instructions(function)) {
     if (isOwn(instruction)) continue;
-    const auto* comparison = dyn_cast<ICmpInst>(&instruction);
-    if (comparison != nullptr && comparesAddresses(*comparison))
-      comparisons_.emplace_back(&instruction);
+    if (comparesAddresses(instruction)) comparisons_.emplace_back(&instruction);
     if (hashesAddress(instruction)) hashes_.emplace_back(&instruction);
   }
 }
 
 void AddressUses::instrument() const {
   for (const WeakVH& handle : comparisons_) {
-    auto* comparison = cast_or_null<ICmpInst>(handle);
+    auto* comparison = cast_or_null<Instruction>(handle);
     if (comparison == nullptr) continue;
+    const auto* test = dyn_cast<ICmpInst>(comparison);
     Builder builder(comparison);
     callHook(
-        builder, comparison->isEquality() ? Hook::CompareAddresses : Hook::OrderAddresses,
+        builder,
+        test != nullptr && test->isEquality() ? Hook::CompareAddresses : Hook::OrderAddresses,
         {toBits(builder, comparison->getOperand(0)), toBits(builder, comparison->getOperand(1))});
   }
   for (const WeakVH& handle : hashes_) {
@@ -113,11 +131,21 @@ void AddressUses::instrument() const {
 
 void watchHashFunctions(Module& module) {
   for (Function& function : module) {
-    llvm::Value* argument = hashedArgument(function);
-    if (argument == nullptr || !argument->getType()->isIntOrPtrTy()) continue;
-    BasicBlock& entry = function.getEntryBlock();
-    Builder builder(&entry, entry.getFirstNonPHIOrDbgOrAlloca());
-    callHook(builder, Hook::HashAddress, toBits(builder, argument));
+    if (function.getName() == "_ZNSt10_Hash_impl4hashEPKvmm") watchHashedWords(function);
+    const std::optional<unsigned> index = hashedArgument(function.getName());
+    if (!index) continue;
+    const unsigned position = *index + (function.hasStructRetAttr() ? 1 : 0);
+    if (position >= function.arg_size()) continue;
+    if (!function.isDeclaration()) {
+      watchArgument(*function.getEntryBlock().getFirstNonPHIOrDbgOrAlloca(),
+                    function.getArg(position));
+      continue;
+    }
+    for (User* user : function.users()) {
+      auto* call = dyn_cast<CallBase>(user);
+      if (call != nullptr && call->getCalledFunction() == &function)
+        watchArgument(*call, call->getArgOperand(position));
+    }
   }
 }
 

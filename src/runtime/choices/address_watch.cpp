@@ -53,9 +53,8 @@ bool precedesRelease(const Block& taker, const Block& donor) {
 
 void learn(const Block& donor, const Block& taker, Use use) {
   if (!isWatching()) return;
-  // The taker may be what `realloc` made of the donor, and that can be in place at any size.
-  const bool mayBeResized = donor.freedBy == ownerOf(taker).id && donor.freedAt == taker.step;
-  if (mayBeResized && use == Use::Compared) askFor(Input::Addresses);
+  // `realloc` can stay in place, which no pair stands for.
+  if (taker.isResized && use == Use::Compared) askFor(Input::Addresses);
   if (isKnownPair(donor.begin, taker.begin)) return;
   const bool isOfPrefix = ownerOf(taker).parent == kNoThread && taker.step == 0;
   const bool isMinor = use == Use::Hashed || donor.freedBy == ownerOf(taker).id;
@@ -89,9 +88,17 @@ void rememberPartner(const Block& block, const Block& partner, Use use) {
   shadow.add(partnersOf(block), {0, position, owner.id, mask, Record::What::Partner});
 }
 
+// Whether a dead local's part of the stack is free by the time that `taker` is made.
+bool isLeftBefore(const Block& donor, const Block& taker) {
+  if (!machine.concurrent) return false;
+  const Thread& owner = ownerOf(taker);
+  if (slotOf(donor.begin) == owner.slot) return donor.begin < taker.begin;
+  return hasEndedBefore(ownerOf(donor), machine.graph().before(owner.id, 0));
+}
+
 void consider(const Block& donor, const Block& taker, Use use) {
   if (isInLocals(donor.begin)) {
-    if (isDead(donor) && donor.begin < taker.begin && machine.concurrent) learn(donor, taker, use);
+    if (isDead(donor) && isLeftBefore(donor, taker)) learn(donor, taker, use);
   } else if (isDead(donor)) {
     if (!precedesRelease(taker, donor)) learn(donor, taker, use);
   } else if (machine.concurrent) {

@@ -111,10 +111,13 @@ std::string tryProcessorCounts(OtherSearches& searches) {
 
 std::string tryAddresses(OtherSearches& searches) {
   searches.beginInput();
+  const bool hasTriedLatest = searches.passes({.reusesAtOnce = true});
+  const bool hasTriedOldest = searches.passes({.seed = 1, .reusesAtOnce = true});
   return fmt::format(
-      "the program compares or hashes addresses of freed blocks, and some allocations were tried "
-      "only with a fresh address{}",
-      searches.passes({.reusesAtOnce = true}) ? " and with the one that was freed last" : "");
+      "the program compares or hashes freed addresses, and was tried with an allocator that gives "
+      "fresh ones{}{}",
+      hasTriedLatest ? ", one that gives the latest freed" : "",
+      hasTriedOldest ? ", one that gives the oldest freed" : "");
 }
 
 void remarkOnInputs(report::Result& result) {

@@ -19,7 +19,7 @@ constexpr std::uint64_t kClassOfIdentifiers = 0;
 struct Donor {
   Address address;
   std::uint64_t sizeClass;
-  bool isFreeFromStart;  // it was freed in the prefix, where no event could offer it
+  bool isFreeFromStart;  // no event offers it: it is a local, or was freed in the prefix
 };
 std::vector<Donor> donors;
 const Known kDonors = Known::fact("address-donors", donors);
@@ -82,8 +82,8 @@ Address chooseDonor(Address fresh, Fits fits) {
 
   const Donor donor = *std::next(fitting.begin(), choice - 1);
   *isUncounted = true;
-  // Only its own thread can have a local's address.
-  if (!isInLocals(donor.address)) take(donor.address, donor.isFreeFromStart);
+  const bool isOwnLocal = isInLocals(donor.address) && slotOf(donor.address) == machine.self->slot;
+  if (!isOwnLocal) take(donor.address, donor.isFreeFromStart);
   return donor.address;
 }
 
@@ -101,11 +101,12 @@ std::uint64_t roomOf(const Block& block) {
   return next - block.begin - abi::kSmallestRedZone;
 }
 
-// The thread's latest freed block of this size, or else the latest that has room.
+// The thread's latest or oldest freed block of this size, or else the latest that has room.
 const Block* takeLatestFreed(const Block& fresh, std::uint64_t alignment) {
   constexpr std::ptrdiff_t kMostConsidered = 64;
   RunList<Address>& freed = *freedBlocks;
   const Block* chosen = nullptr;
+  const bool prefersOldest = machine.settings.inputs.seed != 0;
   for (const Address address : std::views::reverse(freed) | std::views::take(kMostConsidered)) {
     const Block* block = blockNear(address);
     if (isIdentifier(address) || address % alignment != 0 || !isDead(*block) ||
@@ -113,7 +114,7 @@ const Block* takeLatestFreed(const Block& fresh, std::uint64_t alignment) {
       continue;
     }
     if (chosen == nullptr || fitsInPlaceOf(fresh, *block)) chosen = block;
-    if (fitsInPlaceOf(fresh, *block)) break;
+    if (fitsInPlaceOf(fresh, *block) && !prefersOldest) break;
   }
   if (chosen != nullptr) freed.removeIf([=](Address each) { return each == chosen->begin; });
   return chosen;
@@ -128,7 +129,10 @@ void leaveRoomAfter(const Block& block, Area& area) {
 
 const Block& move(const Block& fresh, const Block& donor, Contents contents) {
   machine.canBeSaved = false;
-  if (machine.concurrent) reuses.push_back({donor.begin, donor});
+  if (machine.concurrent) {
+    reuses.push_back({donor.begin, donor});
+    reuses.push_back({fresh.begin, fresh});
+  }
   addToJournal(JournalEntry::What::Change);
   return moveToDeadBlock(fresh, donor, contents);
 }
@@ -136,9 +140,14 @@ const Block& move(const Block& fresh, const Block& donor, Contents contents) {
 }  // namespace
 
 bool fitsInPlaceOf(const Block& taker, const Block& donor) {
-  if (sizeClassOf(taker) != sizeClassOf(donor)) return false;
-  return taker.storage != Region::Storage::Local ||
-         (slotOf(taker.begin) == slotOf(donor.begin) && taker.size == donor.size);
+  return sizeClassOf(taker) == sizeClassOf(donor) &&
+         (taker.storage != Region::Storage::Local || taker.size == donor.size);
+}
+
+bool hasEndedBefore(const Thread& thread, Stamp event) {
+  const Graph& graph = machine.graph();
+  const Step seen = graph.happensBefore(event)[indexOf(thread.id)];
+  return seen != 0 && graph.at(thread.id, seen - 1).action.kind == Kind::End;
 }
 
 bool isKnownPair(Address donor, Address taker) {
@@ -147,7 +156,8 @@ bool isKnownPair(Address donor, Address taker) {
 }
 
 void addPair(const Block& donor, const Block& taker) {
-  add({donor.begin, sizeClassOf(donor), donor.freedBy == kNoThread}, taker.begin);
+  add({donor.begin, sizeClassOf(donor), isInLocals(donor.begin) || donor.freedBy == kNoThread},
+      taker.begin);
 }
 
 void addPair(const Thread& donor, const Thread& taker) {
@@ -164,9 +174,11 @@ const Block& chooseBlock(Area& area, std::uint64_t alignment, Contents contents)
     return donor != nullptr ? move(fresh, *donor, contents) : fresh;
   }
   const Address address = chooseDonor(fresh.begin, [&](const Donor& donor) {
-    const bool isOwn = slotOf(donor.address) == slotOf(fresh.begin);
-    return donor.sizeClass == sizeClassOf(fresh) && donor.address % alignment == 0 &&
-           (isOwn ? donor.address < fresh.begin : !isInLocals(fresh.begin));
+    if (donor.sizeClass != sizeClassOf(fresh) || donor.address % alignment != 0) return false;
+    if (slotOf(donor.address) == slotOf(fresh.begin)) return donor.address < fresh.begin;
+    const Thread* owner = threadInSlot(slotOf(donor.address));
+    return !isInLocals(fresh.begin) ||
+           (owner != nullptr && hasEndedBefore(*owner, machine.graph().before(machine.id, 0)));
   });
   if (address == 0) return fresh;
   const Block* donor = findFreePlace(address, fresh);

@@ -24,6 +24,8 @@ namespace heddle::runtime {
 // Whether an allocator could put one where the other was.
 [[nodiscard]] bool fitsInPlaceOf(const Block& taker, const Block& donor);
 
+[[nodiscard]] bool hasEndedBefore(const Thread& thread, Stamp event);
+
 [[nodiscard]] bool isKnownPair(Address donor, Address taker);
 // The search must then start again. A thread stands for its identifier.
 void addPair(const Block& donor, const Block& taker);

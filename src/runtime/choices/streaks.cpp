@@ -49,8 +49,8 @@ Spurious goOn(Streak& streak, Site& site) {
 const Event* findRepeatable(const Action& load) {
   constexpr Step kMostEventsInRound = 32;
   const Graph& graph = machine.graph();
-  for (Step step = machine.step; step-- > 0 && machine.step - step <= kMostEventsInRound;) {
-    const Event& event = graph.at(machine.id, step);
+  for (Step back = 1; back <= std::min(machine.step, kMostEventsInRound); back++) {
+    const Event& event = graph.at(machine.id, machine.step - back);
     if (event.action.site != load.site) continue;
     const LocationId location = event.action.location;
     const bool isCurrent =

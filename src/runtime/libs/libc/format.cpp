@@ -49,7 +49,8 @@ void fetchArguments(const char* format, va_list source, Arguments& values) {
 // Walks a format, declaring the accesses of each conversion.
 class ConversionWalker {
  public:
-  ConversionWalker(const char* format, const Arguments& values) : next_(format), values_(values) {}
+  ConversionWalker(const char* format, const Arguments& values, bool isKept)
+      : next_(format), values_(values), isKept_(isKept) {}
 
   void declareAll() {
     while ((next_ = std::strchr(next_, '%')) != nullptr) {
@@ -118,6 +119,8 @@ class ConversionWalker {
     if (std::strchr("diouxXbBeEfFgGaAcCsSpn", conversion) == nullptr) return;
 
     const Argument value = take(place);
+    const bool isWord = size == sizeof(long) && std::strchr("diouxX", conversion) != nullptr;
+    if (isKept_ && (conversion == 'p' || isWord)) __heddle_hash_address(addressOf(value.pointer));
     if (conversion == 'n') {
       willWrite(value.pointer, size);
     } else if ((conversion == 's' || conversion == 'S') && value.pointer != nullptr) {
@@ -131,6 +134,7 @@ class ConversionWalker {
 
   const char* next_;
   const Arguments& values_;
+  bool isKept_;
   std::size_t taken_ = 0;
   int errorNumber_ = 0;
 };
@@ -148,14 +152,14 @@ PerThread<RunList<char>> buffers;
 
 }  // namespace
 
-std::optional<std::string_view> formatText(const char* format, va_list arguments) {
+std::optional<std::string_view> formatText(const char* format, va_list arguments, bool isKept) {
   const std::string_view whole = useText(format);
   if (whole.find('%') == std::string_view::npos) return whole;
 
   useLocale();
   Arguments values;
   fetchArguments(format, arguments, values);
-  ConversionWalker walker(format, values);
+  ConversionWalker walker(format, values, isKept);
   walker.declareAll();
 
   constexpr std::size_t kUsualLength = 256;

@@ -8,8 +8,10 @@
 namespace heddle::runtime {
 
 // Declares what the format and its arguments read and write, and formats them. The text lasts
-// until the thread's next call. Returns nothing, with errno set, if a conversion fails.
-[[nodiscard]] std::optional<std::string_view> formatText(const char* format, va_list arguments);
+// until the thread's next call. Returns nothing, with errno set, if a conversion fails. A text
+// that the program keeps may stand for an address in it, as a hash would.
+[[nodiscard]] std::optional<std::string_view> formatText(const char* format, va_list arguments,
+                                                         bool isKept = false);
 
 }  // namespace heddle::runtime
 

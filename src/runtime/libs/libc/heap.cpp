@@ -36,6 +36,7 @@ void* copyToNewBlock(void* block, std::size_t size, const Release& release) {
   void* moved =
       allocateBlock(size, release.origin.alignment(), Contents::Uninitialised, release.origin);
   if (moved == nullptr) return nullptr;
+  const_cast<Block&>(liveHeapBlock(moved)).isResized = true;
   if (kept != 0) copyBytes(moved, block, kept);
   releaseBlock(block, release);
   return moved;

@@ -10,8 +10,8 @@ namespace heddle::runtime {
 namespace {
 
 template <typename Sink>
-int formatTo(const char* format, va_list arguments, Sink sink) {
-  const std::optional<std::string_view> text = formatText(format, arguments);
+int formatTo(const char* format, va_list arguments, Sink sink, bool isKept = false) {
+  const std::optional<std::string_view> text = formatText(format, arguments, isKept);
   if (!text) return -1;
   sink(*text);
   return static_cast<int>(text->size());
@@ -30,13 +30,17 @@ HEDDLE_MODEL(int, vprintf)(const char* format, va_list arguments) {
   return model_vfprintf(stdout, format, arguments);
 }
 HEDDLE_MODEL(int, vsnprintf)(char* to, size_t capacity, const char* format, va_list arguments) {
-  return formatTo(format, arguments, [&](std::string_view text) { storeText(to, text, capacity); });
+  return formatTo(
+      format, arguments, [&](std::string_view text) { storeText(to, text, capacity); },
+      /*isKept=*/true);
 }
 HEDDLE_MODEL(int, vsprintf)(char* to, const char* format, va_list arguments) {
   return model_vsnprintf(to, kNoLimit, format, arguments);
 }
 HEDDLE_MODEL(int, vasprintf)(char** to, const char* format, va_list arguments) {
-  return formatTo(format, arguments, [&](std::string_view text) { store(to, copyToHeap(text)); });
+  return formatTo(
+      format, arguments, [&](std::string_view text) { store(to, copyToHeap(text)); },
+      /*isKept=*/true);
 }
 
 HEDDLE_MODEL(int, dprintf)(int descriptor, const char* format, ...) {
