@@ -3,6 +3,7 @@
 
 #include <cerrno>
 
+#include "runtime/libs/lock_use.hpp"
 #include "runtime/libs/pthread.hpp"
 #include "runtime/scheduler.hpp"
 
@@ -20,6 +21,12 @@ int translate(int error) {
     default:
       return thrd_error;
   }
+}
+
+// POSIX has a recursive mutex refuse a thread that does not hold it. C leaves that undefined.
+int translateRelease(int error) {
+  if (error == EPERM) reportLockMisuse("an unlock of a mutex that this thread does not hold");
+  return translate(error);
 }
 
 }  // namespace
@@ -52,7 +59,7 @@ HEDDLE_MODEL(int, mtx_trylock)(pthread_mutex_t* mutex) {
   return translate(model_pthread_mutex_trylock(mutex));
 }
 HEDDLE_MODEL(int, mtx_unlock)(pthread_mutex_t* mutex) {
-  return translate(model_pthread_mutex_unlock(mutex));
+  return translateRelease(model_pthread_mutex_unlock(mutex));
 }
 HEDDLE_MODEL(int, mtx_timedlock)(pthread_mutex_t* mutex, const timespec* deadline) {
   return translate(model_pthread_mutex_timedlock(mutex, deadline));
@@ -72,7 +79,7 @@ HEDDLE_MODEL(int, cnd_broadcast)(pthread_cond_t* condition) {
 }
 HEDDLE_MODEL(int, cnd_timedwait)(pthread_cond_t* condition, pthread_mutex_t* mutex,
                                  const timespec* deadline) {
-  return translate(model_pthread_cond_timedwait(condition, mutex, deadline));
+  return translateRelease(model_pthread_cond_timedwait(condition, mutex, deadline));
 }
 HEDDLE_MODEL(int, cnd_wait)(pthread_cond_t* condition, pthread_mutex_t* mutex) {
   return model_cnd_timedwait(condition, mutex, nullptr);

@@ -15,7 +15,7 @@ RunState<bool> isAbandoned;
 
 bool isOwnCxxMutex(const LockUse& entry) {
   if (entry.thread != machine.id || entry.isFreed) return false;
-  if (entry.use == Use::Mutex) return pointerTo<pthread_mutex_t>(entry.object)->__data.__spins == 1;
+  if (entry.use == Use::Mutex) return isCxxMutex(pointerTo<pthread_mutex_t>(entry.object));
   return entry.use == Use::Rwlock &&
          pointerTo<pthread_rwlock_t>(entry.object)->__data.__flags == kSharedMutexKind;
 }

@@ -49,8 +49,16 @@ bool attemptToRead(Rwlock& lock, bool yieldsToWriters) {
   return result.wrote;
 }
 
+// libstdc++ turns glibc's refusal into a plain failure, or tries again for ever.
+void checkAttempt(const pthread_rwlock_t* object) {
+  if (object->__data.__flags == kSharedMutexKind && isUsing(object)) {
+    reportLockMisuse("an attempt to lock a std::shared_mutex that this thread already holds");
+  }
+}
+
 int readLock(pthread_rwlock_t* object, Patience patience) {
   Rwlock& lock = open(object);
+  if (patience == Patience::Try) checkAttempt(object);
   if (lock.writer == machine.self->slot) return EDEADLK;
   const bool prefersWriters =
       object->__data.__flags == PTHREAD_RWLOCK_PREFER_WRITER_NONRECURSIVE_NP;
@@ -71,6 +79,7 @@ enum class Writer : std::uint8_t { Waits, WaitsForAWhile, Tries };
 
 int writeLock(pthread_rwlock_t* object, Writer writer) {
   Rwlock& lock = open(object);
+  if (writer != Writer::Waits) checkAttempt(object);
   if (lock.writer == machine.self->slot) return writer == Writer::Tries ? EBUSY : EDEADLK;
   if (writer != Writer::Tries) beginWaitAsWriter(addressOf(object));
   const bool isTaken =

@@ -4,6 +4,7 @@
 // can always tell whether the owner is itself.
 #include <cerrno>
 
+#include "runtime/libs/cxx_locks.hpp"
 #include "runtime/libs/deadline.hpp"
 #include "runtime/libs/pthread.hpp"
 #include "runtime/libs/pthread_attributes.hpp"
@@ -87,6 +88,9 @@ int lock(pthread_mutex_t* object, Patience patience) {
       return 0;
     }
     if (mutex->type == PTHREAD_MUTEX_ERRORCHECK) return EDEADLK;
+    if (patience == Patience::Try && isCxxMutex(object)) {
+      reportLockMisuse("an attempt to lock a std::mutex that this thread already holds");
+    }
   }
   return acquire(*mutex, patience) ? admit(*mutex) : EBUSY;
 }
@@ -205,7 +209,13 @@ HEDDLE_MODEL(int, pthread_mutex_clocklock)(pthread_mutex_t* mutex, clockid_t clo
 HEDDLE_MODEL(int, pthread_mutex_unlock)(pthread_mutex_t* object) {
   Mutex* const mutex = open(object);
   if (mutex == nullptr) return EINVAL;
-  if (!mayUnlock(*mutex)) return EPERM;
+  if (!mayUnlock(*mutex)) {
+    // libstdc++ drops the error.
+    if (isCxxMutex(object)) {
+      reportLockMisuse("an unlock of a std::recursive_mutex that this thread does not hold");
+    }
+    return EPERM;
+  }
   unlock(*mutex);
   return 0;
 }
