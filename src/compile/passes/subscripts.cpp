@@ -122,19 +122,13 @@ ArrayType* fieldWith(const llvm::Value* element) {
   return array != nullptr && isField(cast<User>(element)->getOperand(0), array) ? array : nullptr;
 }
 
-// `p[i]` or `*(p + i)`, where p is a field's first element. To step back is to look for the
-// enclosing struct.
-void markPointerStep(GetElementPtrInst& step) {
-  if (step.getNumIndices() != 1 || !step.getOperand(1)->getType()->isIntegerTy() ||
-      isa<Constant>(step.getOperand(1)) || match(step.getOperand(1), m_Neg(m_Value()))) {
-    return;
-  }
-  const llvm::Value* first = throughLocal(step.getPointerOperand());
-  const ArrayType* array = fieldWith(first);
-  if (array != nullptr && cast<GEPOperator>(first)->hasAllZeroIndices() &&
-      array->getElementType() == step.getSourceElementType()) {
-    markIndex(step, array->getNumElements());
-  }
+// The array, if `address` is that of a later field of a global. The step from there to the first
+// element leaves no trace.
+ArrayType* fieldOfGlobal(const llvm::Value* address) {
+  const auto* record = isa<Constant>(address) ? stepsInto<StructType>(address) : nullptr;
+  auto* array =
+      record != nullptr ? dyn_cast<ArrayType>(record->getElementType(fieldOf(address))) : nullptr;
+  return array != nullptr && hasKnownLength(address, array) ? array : nullptr;
 }
 
 // How many bytes lie between `address` and the end of the array field that it points into.
@@ -152,19 +146,14 @@ llvm::Value* roomAt(Builder& builder, llvm::Value* address, const llvm::Value* l
   }
   // In a global, `s.a` looks like `&s.a`, from which a program may clear several fields on purpose.
   // It would do that with a constant length.
-  const auto* record = isa<Constant>(address) ? stepsInto<StructType>(address) : nullptr;
-  auto* array =
-      record != nullptr ? dyn_cast<ArrayType>(record->getElementType(fieldOf(address))) : nullptr;
-  if (array == nullptr || isa_and_nonnull<Constant>(length) || !hasKnownLength(address, array)) {
-    return nullptr;
-  }
+  ArrayType* array = fieldOfGlobal(address);
+  if (array == nullptr || isa_and_nonnull<Constant>(length)) return nullptr;
   return builder.getInt64(layout.getTypeAllocSize(array));
 }
 
-// In a global, a struct's address is also that of its first field. Returns the size of such a field
-// if it is an array that `matches`.
-llvm::Value* sizeOfFirstField(Builder& builder, const llvm::Value* address,
-                              function_ref<bool(ArrayType*)> matches) {
+// In a global, a struct's address is also that of its first field. Returns such a field if it is an
+// array that `matches`.
+ArrayType* firstField(const llvm::Value* address, function_ref<bool(ArrayType*)> matches) {
   const auto* global = dyn_cast<GlobalVariable>(address);
   const auto* step = isa<Constant>(address) ? dyn_cast<GEPOperator>(address) : nullptr;
   Type* type = global != nullptr ? global->getValueType()
@@ -176,13 +165,42 @@ llvm::Value* sizeOfFirstField(Builder& builder, const llvm::Value* address,
       // A union's type shows just one member, and an initialiser's may split an array.
       if (!record->hasName() || record->getName().starts_with("union.")) return nullptr;
       auto* array = dyn_cast<ArrayType>(first);
-      if (array != nullptr && array->getNumElements() > 1 && matches(array)) {
-        return builder.getInt64(builder.GetInsertBlock()->getDataLayout().getTypeAllocSize(array));
-      }
+      if (array != nullptr && array->getNumElements() > 1 && matches(array)) return array;
     }
     type = first;
   }
   return nullptr;
+}
+
+llvm::Value* sizeOfFirstField(Builder& builder, const llvm::Value* address,
+                              function_ref<bool(ArrayType*)> matches) {
+  ArrayType* array = firstField(address, matches);
+  if (array == nullptr) return nullptr;
+  return builder.getInt64(builder.GetInsertBlock()->getDataLayout().getTypeAllocSize(array));
+}
+
+// The field, if it is an array of `element` and `address` is that of its first element.
+ArrayType* fieldStartingAt(const llvm::Value* address, const Type* element) {
+  const auto fits = [&](ArrayType* array) { return array->getElementType() == element; };
+  if (ArrayType* array = fieldWith(address); array != nullptr && fits(array)) {
+    return cast<GEPOperator>(address)->hasAllZeroIndices() ? array : nullptr;
+  }
+  if (ArrayType* array = fieldOfGlobal(address)) return fits(array) ? array : nullptr;
+  // Any object may be walked as bytes.
+  return element->isIntegerTy(8) ? nullptr : firstField(address, fits);
+}
+
+// `p[i]` or `*(p + i)`, where p is a field's first element. To step back is to look for the
+// enclosing struct.
+void markPointerStep(GetElementPtrInst& step) {
+  if (step.getNumIndices() != 1 || !step.getOperand(1)->getType()->isIntegerTy() ||
+      isa<Constant>(step.getOperand(1)) || match(step.getOperand(1), m_Neg(m_Value()))) {
+    return;
+  }
+  if (const ArrayType* array =
+          fieldStartingAt(throughLocal(step.getPointerOperand()), step.getSourceElementType())) {
+    markIndex(step, array->getNumElements());
+  }
 }
 
 // A function for strings can only mean the field, never the struct that starts with it.
