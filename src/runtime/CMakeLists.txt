@@ -14,7 +14,7 @@ add_library(heddle_runtime SHARED
   libs/annotations.cpp libs/barriers.cpp libs/c11_threads.cpp libs/futex.cpp libs/libatomic.cpp libs/locks.cpp
   libs/pthread_attributes.cpp libs/pthread_locks.cpp libs/pthread_mutex.cpp
   libs/atomic_sections.cpp libs/lock_use.cpp libs/pthread_exit.cpp libs/semaphores.cpp
-  libs/cxx_locks.cpp libs/cxx_pools.cpp libs/cxx_vectors.cpp
+  libs/cxx_locks.cpp libs/cxx_nodes.cpp libs/cxx_pools.cpp libs/cxx_vectors.cpp
   libs/thread_traits.cpp libs/verifier.cpp libs/waiting_writers.cpp
   libs/pthread_threads.cpp libs/queues.cpp libs/libstdcxx.cpp libs/rust_panics.cpp
   libs/rust_printing.cpp libs/rust_sync.cpp libs/rust_threads.cpp libs/rust_waits.cpp)

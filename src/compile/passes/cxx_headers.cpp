@@ -30,6 +30,21 @@ void assumeThreads(Module& module) {
   flag->setLinkage(GlobalValue::InternalLinkage);
 }
 
+IRBuilder<> builderAtStart(Function& function) {
+  return IRBuilder<>(&*function.getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
+}
+
+void callHook(IRBuilder<>& builder, StringRef name, ArrayRef<llvm::Value*> arguments) {
+  BasicBlock& block = *builder.GetInsertBlock();
+  if (!builder.getCurrentDebugLocation())
+    builder.SetCurrentDebugLocation(block.getTerminator()->getDebugLoc());
+  SmallVector<Type*, 2> parameters;
+  for (const llvm::Value* argument : arguments) parameters.push_back(argument->getType());
+  const FunctionCallee hook = block.getModule()->getOrInsertFunction(
+      name, FunctionType::get(builder.getVoidTy(), parameters, /*isVarArg=*/false));
+  builder.CreateCall(hook, arguments)->setDoesNotThrow();
+}
+
 // Both ways to release a shared mutex end in the same call, which cannot tell them apart.
 void announceReleaseModes(Module& module) {
   for (const char* type : {"_ZNSt12shared_mutex", "_ZNSt18shared_timed_mutex"}) {
@@ -37,13 +52,43 @@ void announceReleaseModes(Module& module) {
       Function* unlock =
           module.getFunction((Twine(type) + (isShared ? "13unlock_sharedEv" : "6unlockEv")).str());
       if (unlock == nullptr || unlock->isDeclaration()) continue;
-      IRBuilder<> builder(&*unlock->getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
-      builder.SetCurrentDebugLocation(unlock->getEntryBlock().getTerminator()->getDebugLoc());
-      const FunctionCallee hook = module.getOrInsertFunction(
-          "__heddle_release_mode", builder.getVoidTy(), builder.getPtrTy(), builder.getInt32Ty());
-      builder.CreateCall(hook, {unlock->getArg(0), builder.getInt32(isShared ? 1 : 0)})
-          ->setDoesNotThrow();
+      IRBuilder<> builder = builderAtStart(*unlock);
+      callHook(builder, "__heddle_release_mode",
+               {unlock->getArg(0), builder.getInt32(isShared ? 1 : 0)});
     }
+  }
+}
+
+// Whether this is `operator*` or `operator->` of one of these class templates in std.
+bool dereferences(StringRef name, std::initializer_list<StringRef> iterators) {
+  return name.consume_front("_ZNKSt") && (name.ends_with("EdeEv") || name.ends_with("EptEv")) &&
+         any_of(iterators, [&](StringRef iterator) { return name.starts_with(iterator); });
+}
+
+// The end of a tree or a list is a node inside the container, with no element. An iterator is just
+// a pointer to its node. See runtime/libs/cxx_nodes.cpp.
+void watchEndNodes(Function& function) {
+  const StringRef name = function.getName();
+  if (name == "_ZNSt8__detail15_List_node_base7_M_hookEPS0_") {
+    for (User* user : function.users()) {
+      auto* call = dyn_cast<CallBase>(user);
+      if (call == nullptr || call->getCalledFunction() != &function) continue;
+      IRBuilder<> builder(call);
+      callHook(builder, "__heddle_forget_list_end", {call->getArgOperand(0), builder.getInt64(1)});
+    }
+  }
+  if (function.isDeclaration() || function.arg_empty()) return;
+  IRBuilder<> builder = builderAtStart(function);
+  llvm::Value* self = function.getArg(0);
+  if (dereferences(name, {"17_Rb_tree_iteratorI", "23_Rb_tree_const_iteratorI"})) {
+    callHook(builder, "__heddle_use_tree_node", builder.CreateLoad(self->getType(), self));
+  } else if (dereferences(name, {"14_List_iteratorI", "20_List_const_iteratorI"})) {
+    callHook(builder, "__heddle_use_list_node", builder.CreateLoad(self->getType(), self));
+  } else if (name.starts_with("_ZNSt8__detail17_List_node_headerC")) {
+    callHook(builder, "__heddle_note_list_end", self);
+  } else if (name.starts_with("_ZNSt7__cxx1110_List_baseI") && name.ends_with("ED2Ev")) {
+    callHook(builder, "__heddle_forget_list_end",
+             {self, builder.getInt64(function.getParamDereferenceableBytes(0))});
   }
 }
 
@@ -74,6 +119,7 @@ void adaptCxxHeaders(Module& module) {
   stopCachingNarrowCharacters(module);
   announceReleaseModes(module);
   keepSignOfGammaLocal(module);
+  for (Function& function : module) watchEndNodes(function);
 }
 
 }  // namespace heddle::compile

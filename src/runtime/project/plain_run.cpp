@@ -147,6 +147,8 @@ const void* formOfHook(std::string_view name) {
       {"compare_addresses", nothing}, {"order_addresses", nothing}, {"hash_address", nothing},
       {"pick", keep}, {"lend_part", keep}, {"return_part", keep}, {"release_pool", nothing},
       {"copy_disjoint", copy}, {"resize_vector", nothing}, {"release_mode", nothing},
+      {"use_tree_node", nothing}, {"use_list_node", nothing},
+      {"note_list_end", nothing}, {"forget_list_end", nothing},
       {"google_test_run", nothing}, {"google_test_result", nothing},
       {"statistics", nothing}, {"retries_start_afresh", nothing},
       {"mock_lock", nothing}, {"mock_unlock", nothing}};
