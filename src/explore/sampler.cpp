@@ -69,7 +69,10 @@ const Event* Sampler::append(Graph& graph, ThreadId thread, const Action& action
   if (action.kind == Kind::Spawn) {
     threads_.push_back({action.otherThread(), random_.next()});
   } else if (action.kind == Kind::Choice) {
-    outcome.choice = random_.below(static_cast<std::uint32_t>(action.operand));
+    // Most runs that take a rare outcome are discarded, and a long one has many such choices.
+    constexpr std::uint32_t kRarity = 4;
+    if (!action.weak || (unusualOdds_ != 0 && random_.below(kRarity * unusualOdds_) == 0))
+      outcome.choice = random_.below(static_cast<std::uint32_t>(action.operand));
   } else if (action.location != kNoLocation && unusualOdds_ != 0 &&
              random_.below(unusualOdds_) == 0) {
     if (const std::optional<Outcome> unusual = unusualOutcome(thread, action)) {

@@ -54,7 +54,7 @@ struct Action {
   Test condition = Test::Always;
   Test guard = Test::Always;
   std::uint8_t size = 4;
-  bool weak = false;  // the condition may fail spuriously
+  bool weak = false;  // the condition may fail spuriously; or, of a Choice, all but 0 are rare
   // A promise that each write to the location is after the previous one in program order plus
   // reads-from, and that this action can read nothing but the last of them without writing.
   // Locks are like that. The search can then put off a waiter in place of recording it as blocked.

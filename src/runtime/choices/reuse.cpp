@@ -77,7 +77,7 @@ Address chooseDonor(Address fresh, Fits fits) {
   if (count == 0) return 0;
   const auto tag = static_cast<std::uint8_t>(Operation::Internal);
   const auto choice = static_cast<std::ptrdiff_t>(
-      perform({.operand = count + 1, .kind = Kind::Choice, .tag = tag}).value);
+      perform({.operand = count + 1, .kind = Kind::Choice, .weak = true, .tag = tag}).value);
   if (choice == 0) return 0;
 
   const Donor donor = *std::next(fitting.begin(), choice - 1);

@@ -82,7 +82,8 @@ Spurious planAttempt() {
       "one, and with a long streak of them",
       streak->stack);
   const auto tag = static_cast<std::uint8_t>(Operation::SpuriousStreak);
-  if (perform({.operand = 2, .kind = Kind::Choice, .tag = tag}).value == 0) return Spurious::No;
+  if (perform({.operand = 2, .kind = Kind::Choice, .weak = true, .tag = tag}).value == 0)
+    return Spurious::No;
   machine.self->isInStreak = true;
   return goOn(*streak, *site);
 }

@@ -132,7 +132,8 @@ bool wakesSpuriously(const void* object, bool releasesLock) {
   wait.mayArriveLate = mayArriveLate(wait);
 
   const auto tag = static_cast<std::uint8_t>(Operation::SpuriousWakeUp);
-  const bool isSpurious = perform({.operand = 2, .kind = Kind::Choice, .tag = tag}).value != 0;
+  const bool isSpurious =
+      perform({.operand = 2, .kind = Kind::Choice, .weak = true, .tag = tag}).value != 0;
   noteAttempt(isSpurious);
   if (isSpurious) {
     *isUncounted = true;
