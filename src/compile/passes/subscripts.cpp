@@ -1,10 +1,12 @@
 #include "compile/passes/subscripts.hpp"
 
+#include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/Module.h>
 #include <llvm/IR/Operator.h>
 #include <llvm/IR/PatternMatch.h>
+#include <llvm/Support/Regex.h>
 
 #include "compile/passes/code_kind.hpp"
 #include "compile/passes/markers.hpp"
@@ -238,6 +240,14 @@ void lowerFieldOperation(CallInst& call) {
   call.eraseFromParent();
 }
 
+constexpr const char* kTextPastField = "a string is written past the end of an array in a struct";
+
+llvm::Value* lengthOf(Builder& builder, llvm::Value* text) {
+  Module& module = *builder.GetInsertBlock()->getModule();
+  return builder.CreateCall(
+      module.getOrInsertFunction("strlen", builder.getInt64Ty(), builder.getPtrTy()), text);
+}
+
 // Checks what a function for strings has written, once it has returned.
 void checkTextOperation(CallInst& call) {
   const Function* callee = call.getCalledFunction();
@@ -265,11 +275,39 @@ void checkTextOperation(CallInst& call) {
     if (truncates)
       fits = builder.CreateOr(fits, builder.CreateICmpULE(call.getArgOperand(1), room));
   } else {
-    const FunctionCallee measure =
-        call.getModule()->getOrInsertFunction("strlen", builder.getInt64Ty(), builder.getPtrTy());
-    fits = builder.CreateICmpULT(builder.CreateCall(measure, text), room);
+    fits = builder.CreateICmpULT(lengthOf(builder, text), room);
   }
-  markRequirement(builder, fits, "a string is written past the end of an array in a struct");
+  markRequirement(builder, fits, kTextPastField);
+}
+
+// The same for each word that `sscanf` has stored. `%n` takes an argument, but is not counted.
+void checkScannedWords(CallInst& call) {
+  const Function* callee = call.getCalledFunction();
+  StringRef format;
+  if (callee == nullptr || !callee->isDeclaration() || call.arg_size() < 3 ||
+      !is_contained({"sscanf", "__isoc99_sscanf", "__isoc23_sscanf"}, callee->getName()) ||
+      !call.getType()->isIntegerTy(32) || !getConstantStringInfo(call.getArgOperand(1), format)) {
+    return;
+  }
+  static const Regex kConversion("%([*]?)['0-9]*(m?)[hlLqjzt]*([[]\\^?[]]?[^]]*[]]|.)");
+  Builder builder(call.getNextNode());
+  builder.SetCurrentDebugLocation(call.getDebugLoc());
+  unsigned position = 2;
+  unsigned assigned = 0;
+  for (SmallVector<StringRef, 4> parts;
+       position < call.arg_size() && kConversion.match(format, &parts);) {
+    format = format.drop_front(parts[0].end() - format.begin());
+    const char conversion = parts[3].front();
+    if (!parts[1].empty() || conversion == '%') continue;
+    llvm::Value* text = call.getArgOperand(position++);
+    if (conversion != 'n') assigned++;
+    const bool isWord = (conversion == 's' || conversion == '[') && parts[2].empty();
+    llvm::Value* room = isWord ? roomForText(builder, text) : nullptr;
+    if (room == nullptr) continue;
+    llvm::Value* isStored = builder.CreateICmpSGE(&call, builder.getInt32(assigned));
+    llvm::Value* word = builder.CreateSelect(isStored, text, builder.CreateGlobalString(""));
+    markRequirement(builder, builder.CreateICmpULT(lengthOf(builder, word), room), kTextPastField);
+  }
 }
 
 void checkBlockOperation(CallBase& call) {
@@ -342,7 +380,10 @@ void markSubscripts(Function& function) {
   }
   for (Instruction& instruction : instructions(function)) {
     if (auto* call = dyn_cast<CallBase>(&instruction)) checkBlockOperation(*call);
-    if (auto* call = dyn_cast<CallInst>(&instruction)) checkTextOperation(*call);
+    if (auto* call = dyn_cast<CallInst>(&instruction)) {
+      checkTextOperation(*call);
+      checkScannedWords(*call);
+    }
     auto* step = dyn_cast<GetElementPtrInst>(&instruction);
     if (step == nullptr) continue;
     if (const ArrayType* array = checkedArray(step)) {

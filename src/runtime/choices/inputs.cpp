@@ -19,7 +19,7 @@ namespace heddle::runtime {
 namespace {
 
 constexpr std::uint32_t kOtherSeeds = 31;
-constexpr std::array<std::uint32_t, 5> kOtherProcessorCounts{1, 3, 4, 8, 40};
+constexpr std::array<std::uint32_t, 5> kOtherProcessorCounts{1, 3, 4, 8, 288};
 // Of processor time: for all searches of one kind of input, and for any one.
 constexpr double kSecondsForInput = 2;
 constexpr double kMostSecondsForSearch = 1;

@@ -33,17 +33,24 @@ int processors() {
   return static_cast<int>(machine.settings.inputs.processors);
 }
 
-std::uint64_t processorsOf(const Thread& thread) {
-  const std::uint64_t bound = affinityOf(thread);
-  return bound != 0 ? bound : (std::uint64_t{1} << processors()) - 1;
+// A thread that has bound itself has a mask of the first few processors.
+bool mayRunOn(std::uint32_t bound, int processor) {
+  return bound == 0 || (processor < 32 && (bound >> processor & 1) != 0);
 }
 
 // Returns the error number.
 int getAffinity(const Thread* thread, std::size_t size, cpu_set_t* set) {
   if (size == 0 || size % sizeof(long) != 0) return EINVAL;
   if (thread == nullptr) return ESRCH;
+  const std::uint32_t bound = affinityOf(*thread);
+  const int count = bound != 0 ? std::bit_width(bound) : processors();
+  if (size * CHAR_BIT < static_cast<std::size_t>(count)) return EINVAL;
+  cpu_set_t allowed{};
+  for (int processor = 0; processor < count; processor++) {
+    if (mayRunOn(bound, processor)) CPU_SET(processor, &allowed);
+  }
   fillBytes(set, 0, size);
-  store(reinterpret_cast<std::uint64_t*>(set), processorsOf(*thread));
+  storeBytes(set, &allowed, std::min(size, sizeof allowed));
   return 0;
 }
 
@@ -114,7 +121,8 @@ HEDDLE_ALIAS(pthread_atfork, __register_atfork);
 
 // A thread may move at any time to any processor that it is allowed.
 HEDDLE_MODEL(int, sched_getcpu)() {
-  std::uint64_t allowed = processorsOf(*machine.self);
+  std::uint32_t allowed = affinityOf(*machine.self);
+  if (allowed == 0) return static_cast<int>(choose(processors()));
   for (std::uint32_t skipped = choose(std::popcount(allowed)); skipped > 0; skipped--) {
     allowed &= allowed - 1;
   }

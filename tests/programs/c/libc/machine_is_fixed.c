@@ -1,5 +1,5 @@
 // expect: ok
-// says: number of processors, and was tried with 1, 2, 3, 4, 8, 40
+// says: number of processors, and was tried with 1, 2, 3, 4, 8, 288
 #include "../support.h"
 
 #include <locale.h>

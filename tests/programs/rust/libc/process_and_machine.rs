@@ -15,7 +15,7 @@ fn main() {
         HashMap::from([(1, 2.0f64)])[&1].powf(3.0).ln()
     });
     assert!(worker.unwrap().join().unwrap() > 2.0);
-    assert!(thread::available_parallelism().unwrap().get() <= 40);
+    assert!(thread::available_parallelism().unwrap().get() <= 288);
     assert_eq!(env::args().count(), 1);
     assert!(std::process::id() > 0 && !io::stdout().is_terminal());
     assert_eq!(io::stdin().read_line(&mut String::new()).unwrap(), 0);
