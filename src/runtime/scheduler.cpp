@@ -121,7 +121,10 @@ const Known kThreads(Known::Kind::Note, "threads", saveThreads, addThreads);
 
 void runPrefix(void* (*routine)(void*), Address function) {
   Thread& first = createThread(nullptr);
-  first.identifier = first.handle();
+  // Where later threads lie lower, the first one's identifier is the greatest.
+  const std::uint32_t slot = machine.settings.inputs.reusesAtOnce ? kSlots - 1 : first.slot;
+  slotOwners[slot] = &first;
+  first.identifier = slotBase(slot);
   first.routine = routine;
   first.function = function;
   switchTo(&first);

@@ -45,10 +45,29 @@ bool mayBeAddress(const llvm::Value* value, unsigned depth = 0) {
   }
 }
 
+// The two words of a comparison, from before any like shifts that drop their low bits.
+std::pair<llvm::Value*, llvm::Value*> comparedWords(const Instruction& comparison) {
+  using namespace PatternMatch;  // NOLINT(google-build-using-namespace)
+  llvm::Value* left = nullptr;
+  llvm::Value* right = nullptr;
+  llvm::Value* shift = nullptr;
+  if (match(comparison.getOperand(0), m_Shr(m_Value(left), m_Value(shift))) &&
+      match(comparison.getOperand(1), m_Shr(m_Value(right), m_Specific(shift)))) {
+    return {left, right};
+  }
+  return {comparison.getOperand(0), comparison.getOperand(1)};
+}
+
+// Most subtractions only measure an array, and are then divided by its element's size.
+bool isDifference(const Instruction& instruction) {
+  if (instruction.getOpcode() == Instruction::Xor) return true;
+  return instruction.getOpcode() == Instruction::Sub &&
+         any_of(instruction.users(), IsaPred<ICmpInst, CallInst>);
+}
+
 bool comparesAddresses(const Instruction& comparison) {
-  if (!isa<ICmpInst, CmpIntrinsic>(comparison)) return false;
-  const llvm::Value* left = comparison.getOperand(0);
-  const llvm::Value* right = comparison.getOperand(1);
+  if (!isa<ICmpInst, CmpIntrinsic>(comparison) && !isDifference(comparison)) return false;
+  const auto [left, right] = comparedWords(comparison);
   if (left->getType()->isPointerTy() && getUnderlyingObject(left) == getUnderlyingObject(right))
     return false;
   return mayBeAddress(left) && mayBeAddress(right);
@@ -115,11 +134,12 @@ void AddressUses::instrument() const {
     auto* comparison = cast_or_null<Instruction>(handle);
     if (comparison == nullptr) continue;
     const auto* test = dyn_cast<ICmpInst>(comparison);
+    const bool isEquality =
+        test != nullptr ? test->isEquality() : comparison->getOpcode() == Instruction::Xor;
+    const auto [left, right] = comparedWords(*comparison);
     Builder builder(comparison);
-    callHook(
-        builder,
-        test != nullptr && test->isEquality() ? Hook::CompareAddresses : Hook::OrderAddresses,
-        {toBits(builder, comparison->getOperand(0)), toBits(builder, comparison->getOperand(1))});
+    callHook(builder, isEquality ? Hook::CompareAddresses : Hook::OrderAddresses,
+             {toBits(builder, left), toBits(builder, right)});
   }
   for (const WeakVH& handle : hashes_) {
     auto* hash = cast_or_null<Instruction>(handle);

@@ -364,6 +364,20 @@ void checkBitIndex(Function& function) {
                   "a `std::vector<bool>` is asked for an element that it does not have");
 }
 
+// Nor in that of a bitset, whose size is in its name.
+void checkBitsetIndex(Function& function) {
+  StringRef name = function.getName();
+  std::uint64_t size = 0;
+  if (!(name.consume_front("_ZNSt6bitsetILm") || name.consume_front("_ZNKSt6bitsetILm")) ||
+      name.consumeInteger(10, size) || name != "EEixEm") {
+    return;
+  }
+  Builder builder(&*function.getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
+  llvm::Value* index = function.getArg(function.arg_size() - 1);
+  markRequirement(builder, builder.CreateICmpULT(index, builder.getInt64(size)),
+                  "a `std::bitset` is asked for a bit that it does not have");
+}
+
 }  // namespace
 
 void markSubscripts(Function& function) {
@@ -374,6 +388,7 @@ void markSubscripts(Function& function) {
   if (function.isDeclaration() || kindOf(function) == CodeKind::Optimised) return;
   checkListEnd(function);
   checkBitIndex(function);
+  checkBitsetIndex(function);
   for (Instruction& instruction : instructions(function)) {
     if (isa<PHINode>(instruction)) continue;
     for (Use& operand : instruction.operands()) expandIfSuspect(operand);

@@ -177,8 +177,11 @@ void compareWords(std::uint64_t left, std::uint64_t right) {
     compareAddresses(left & kAddressBits, right & kAddressBits);
 }
 
-// A set or a lock order over objects of one type. Tests for overlap rarely look like that.
+// A set or a lock order over threads, or objects of one type. Tests for overlap rarely look like
+// that.
 void noteOrderOfBlocks(Address left, Address right) {
+  if (isIdentifier(left) && isIdentifier(right) && left != right)
+    return askFor(Input::AddressOrder);
   const Block* one = blockAt(left);
   if (one == nullptr || right - one->begin <= one->size) return;
   const Block* other = blockAt(right);
@@ -193,6 +196,8 @@ void hashAddress(Address address) {
   const Address begin = block != nullptr ? block->begin : address;
   RunList<Address>& hashed = *hashedBlocks;
   if (std::ranges::count(hashed, begin) != 0) return;
+  if (!hashed.empty())
+    askFor(Input::AddressOrder);  // a table goes through its keys by their hashes
   for (const Address earlier : hashed) {
     if (isIdentifier(earlier) != isIdentifier(begin)) continue;
     if (block == nullptr) {

@@ -71,7 +71,7 @@ void strikeOffUses(const Thread& thread, bool dies) {
 
 Thread& findThread(pthread_t handle, const char* call) {
   Thread* thread = isChecked(handle) ? threadInSlot(slotOf(handle)) : nullptr;
-  if (thread == nullptr || thread->handle() != handle) {
+  if (thread == nullptr || !isIdentifier(handle)) {
     fail(Verdict::Crash, std::string(call) + " is given a value that is no thread");
   }
   while (thread->heir != kNoThread) thread = &machine.thread(thread->heir);
