@@ -33,9 +33,9 @@ OrderedUse localeUse("a call to `setlocale` while another thread may use the loc
 class ShiftState {
  public:
   explicit ShiftState(const char* name) : own_(name) {}
-  void use(const mbstate_t* given = nullptr) {
+  void use(mbstate_t* given = nullptr) {
     useLocale();
-    if (given == nullptr) store(own_.get(), '\0');
+    given == nullptr ? store(own_.get(), '\0') : store(given, {});
   }
 
  private:

@@ -4,6 +4,7 @@
 #include <cstdlib>
 
 #include "runtime/choices/inputs.hpp"
+#include "runtime/choices/reuse.hpp"
 #include "runtime/clock.hpp"
 #include "runtime/libs/libc/hidden_state.hpp"
 #include "runtime/libs/libc/system.hpp"
@@ -59,6 +60,7 @@ struct Generators {
   drand48_data congruential{};
   bool seeded48 = false;
   bool hasPickedByRand = false;
+  std::uint32_t endedBeforeSeed = 0;  // so many of the threads that it had spawned
   std::uint64_t outcomesOfPicks = 1;
   std::uint64_t wordsDrawn = 0;
 };
@@ -76,7 +78,22 @@ void noteSeed(unsigned long seed) {
   const bool isOpen = hasUsedClock() || seed == kProcessId;
   if (isOpen) askFor(Input::Rand);
   if (isFirstThread()) *hasOpenSeed = isOpen;
+  const Thread& self = *machine.self;
+  generators->endedBeforeSeed = static_cast<std::uint32_t>(
+      std::ranges::count_if(std::span(self.children).first(self.spawned), [](const Thread* child) {
+        return hasEndedBefore(*child, machine.execution->currentOf(machine.id));
+      }));
   if (generators->hasPickedByRand) unsupported("a sequence that repeats picks which were choices");
+}
+
+// Other threads may have drawn since the first one's seed, and taken numbers from its sequence.
+std::int32_t drawAdditive() {
+  Generators& own = sharedGenerators();
+  const InputSettings& inputs = machine.settings.inputs;
+  if (inputs.variesRand && isFirstThread() && machine.self->spawned != own.endedBeforeSeed) {
+    for (std::uint32_t taken = 0; taken < inputs.seed; taken++) own.additive.next();
+  }
+  return own.additive.next();
 }
 
 // glibc locks the state of `random`, but not this one.
@@ -173,8 +190,8 @@ HEDDLE_MODEL(std::uint32_t, arc4random_uniform)(std::uint32_t bound) {
   return bound == 0 ? 0 : nextEntropy() % bound;
 }
 
-HEDDLE_MODEL(long, random)() { return sharedGenerators().additive.next(); }
-HEDDLE_MODEL(int, rand)() { return sharedGenerators().additive.next(); }
+HEDDLE_MODEL(long, random)() { return drawAdditive(); }
+HEDDLE_MODEL(int, rand)() { return drawAdditive(); }
 HEDDLE_MODEL(void, srandom)(unsigned seed) {
   noteSeed(seed);
   sharedGenerators().additive.seed(seed);

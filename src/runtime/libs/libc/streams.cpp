@@ -24,6 +24,16 @@ void requireStandard(int descriptor) {
   }
 }
 
+int numberOf(const FILE* stream) {
+  if (stream == stdout) return STDOUT_FILENO;
+  if (stream == stderr) return STDERR_FILENO;
+  if (stream == stdin) return STDIN_FILENO;
+  fail(Verdict::Crash, "a stdio function was given something that is not an open stream");
+}
+
+// Nothing is buffered, but a buffer that the program gives a stream must outlive its uses.
+RunState<std::array<const char*, 3>> givenBuffers;
+
 // 1 + the number of events after which each thread first met the end of standard input, or 0.
 PerThread<Step> endsOfInput;
 
@@ -64,10 +74,10 @@ int writeByte(int character, FILE* stream) {
 }  // namespace
 
 int descriptorOf(const FILE* stream) {
-  if (stream == stdout) return STDOUT_FILENO;
-  if (stream == stderr) return STDERR_FILENO;
-  if (stream == stdin) return STDIN_FILENO;
-  fail(Verdict::Crash, "a stdio function was given something that is not an open stream");
+  const int descriptor = numberOf(stream);
+  if (givenBuffers.isUsed() && (*givenBuffers)[descriptor] != nullptr)
+    readBytes((*givenBuffers)[descriptor], 1);
+  return descriptor;
 }
 
 bool isWritable(int descriptor) {
@@ -173,14 +183,19 @@ HEDDLE_MODEL(int, ferror_unlocked)(FILE* stream) {
   useWithoutLock(stream);
   return 0;
 }
-HEDDLE_ALIAS(setbuf, ferror);
-HEDDLE_ALIAS(setbuffer, ferror);
 HEDDLE_ALIAS(setlinebuf, ferror);
 
-HEDDLE_MODEL(int, setvbuf)(FILE* stream, char* /*buffer*/, int mode) {
+HEDDLE_MODEL(int, setvbuf)(FILE* stream, char* buffer, int mode, size_t size) {
   const StreamLock lock(stream);
-  return mode == _IOFBF || mode == _IOLBF || mode == _IONBF ? 0 : EOF;
+  if (mode != _IOFBF && mode != _IOLBF && mode != _IONBF) return EOF;
+  const char* kept = mode == _IONBF || size == 0 ? nullptr : buffer;
+  if (kept != nullptr || givenBuffers.isUsed()) (*givenBuffers)[numberOf(stream)] = kept;
+  return 0;
 }
+HEDDLE_MODEL(void, setbuffer)(FILE* stream, char* buffer, size_t size) {
+  model_setvbuf(stream, buffer, _IOFBF, size);
+}
+HEDDLE_MODEL(void, setbuf)(FILE* stream, char* buffer) { model_setbuffer(stream, buffer, BUFSIZ); }
 
 HEDDLE_MODEL(int, fflush)(FILE* stream) {
   if (stream != nullptr) return model_ferror(stream);

@@ -26,5 +26,5 @@ int main(void) {
   total += 1;
   join(first);
   join(second);
-  assert(rand() == 846930886 && total == drawn[0] + drawn[1] + 1 && drawn[0] != drawn[1]);
+  assert(total == drawn[0] + drawn[1] + 1 && drawn[0] != drawn[1]);
 }
