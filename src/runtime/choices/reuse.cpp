@@ -7,6 +7,7 @@
 #include "runtime/choices/uncounted.hpp"
 #include "runtime/knowledge.hpp"
 #include "runtime/lin/client_run.hpp"
+#include "runtime/loom/model.hpp"
 #include "runtime/red_zones.hpp"
 #include "runtime/scheduler.hpp"
 #include "runtime/twins.hpp"
@@ -35,6 +36,12 @@ struct Reuse {
 };
 std::vector<Reuse> reuses;
 PerThread<RunList<Address>> freedBlocks;
+RunState<RunList<Address>> keptFresh;
+
+bool isFree(const Block& block) {
+  const auto isInBlock = [&](Address address) { return address - block.begin < block.size; };
+  return isDead(block) && std::ranges::none_of(*keptFresh, isInBlock);
+}
 
 // glibc's chunks grow in steps of 16 bytes from 24, which is less than any red zone.
 std::uint64_t sizeClassOf(const Block& block) {
@@ -90,8 +97,8 @@ Address chooseDonor(Address fresh, Fits fits) {
 // In another execution, something else may lie at a donor's address.
 const Block* findFreePlace(Address address, const Block& taker) {
   const Block* block = blockNear(address);
-  const bool isFree = block != nullptr && block->begin == address && isDead(*block);
-  return isFree && fitsInPlaceOf(taker, *block) ? block : nullptr;
+  const bool isThere = block != nullptr && block->begin == address;
+  return isThere && isFree(*block) && fitsInPlaceOf(taker, *block) ? block : nullptr;
 }
 
 // How large a dead block could become, with a red zone left before the next.
@@ -109,7 +116,7 @@ const Block* takeLatestFreed(const Block& fresh, std::uint64_t alignment) {
   const bool prefersOldest = machine.settings.inputs.seed != 0;
   for (const Address address : std::views::reverse(freed) | std::views::take(kMostConsidered)) {
     const Block* block = blockNear(address);
-    if (isIdentifier(address) || address % alignment != 0 || !isDead(*block) ||
+    if (isIdentifier(address) || address % alignment != 0 || !isFree(*block) ||
         block->storage != fresh.storage || roomOf(*block) < fresh.size) {
       continue;
     }
@@ -134,6 +141,7 @@ const Block& move(const Block& fresh, const Block& donor, Contents contents) {
     reuses.push_back({fresh.begin, fresh});
   }
   addToJournal(JournalEntry::What::Change);
+  loom::stopTracking(donor.begin);
   return moveToDeadBlock(fresh, donor, contents);
 }
 
@@ -205,6 +213,10 @@ void offerAddress(Address address) {
   } else if (isDonor(address)) {
     offer(address);
   }
+}
+
+void neverReuse(Address address) {
+  if (mayReuseAddresses()) keptFresh->push(address);
 }
 
 void undoReuses() {

@@ -43,6 +43,9 @@ void offerAddress(Address address);
 // The thread has been joined or detached.
 void giveUpIdentifier(const Thread& thread);
 
+// For a block that a model goes on knowing by its address after it is freed.
+void neverReuse(Address address);
+
 // Before the machine is put back to a waypoint. No waypoint follows a reuse.
 void undoReuses();
 

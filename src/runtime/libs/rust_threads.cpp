@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "runtime/choices/reuse.hpp"
 #include "runtime/knowledge.hpp"
 #include "runtime/libs/model.hpp"
 #include "runtime/libs/rust_panics.hpp"
@@ -187,6 +188,7 @@ AtomicResult accessBookkeeping(RustRole role, Address address, const Action& act
       makeImmortal(address);
       return kNotLast;
     case RustRole::SharePacket:
+      neverReuse(address);
       books->newPacket = address;
       books->spawnedBefore = machine.self->spawned;
       return accessAtomic(address, action);

@@ -77,6 +77,15 @@ void returnFromModel(std::string failure) {
 
 bool isModelThread() { return model && modelThreads->record != nullptr; }
 
+void stopTracking(Address begin) {
+  for (const auto& thread : machine.threads) {
+    if (!modelThreads.isUsedBy(thread->id)) continue;
+    modelThreads.of(thread->id).tracked.removeIf([&](const TrackedBlock& block) {
+      return block.begin == begin;
+    });
+  }
+}
+
 std::optional<Leak> findTrackedLeak() {
   for (const auto& thread : machine.threads) {
     if (!machine.exists(*thread)) continue;

@@ -31,6 +31,9 @@ void returnFromModel(std::string failure);
 // Whether the running thread is a model's own, so that its panic fails the model.
 [[nodiscard]] bool isModelThread();
 
+// The block at `begin` is dead, and another is about to get its address.
+void stopTracking(Address begin);
+
 // After a complete run: a tracked block that is still there, and what the panic is to call it.
 struct Leak {
   Fault fault;
