@@ -77,6 +77,7 @@ add_library(heddle_compile STATIC
   passes/rust_roles.cpp
   passes/rust_symbols.cpp
   passes/simplify.cpp
+  passes/field_calls.cpp
   passes/subscripts.cpp
   passes/variables.cpp
   passes/weak_exchange.cpp)

@@ -1,14 +1,13 @@
 #include "compile/passes/subscripts.hpp"
 
-#include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/Module.h>
 #include <llvm/IR/Operator.h>
 #include <llvm/IR/PatternMatch.h>
-#include <llvm/Support/Regex.h>
 
 #include "compile/passes/code_kind.hpp"
+#include "compile/passes/field_calls.hpp"
 #include "compile/passes/markers.hpp"
 
 namespace heddle::compile {
@@ -17,9 +16,6 @@ using namespace llvm;
 using namespace llvm::PatternMatch;
 
 namespace {
-
-constexpr const char* kWrittenPastField =
-    "a block of bytes is written past the end of an array in a struct";
 
 // Clang takes one step with each getelementptr: to a field, to an element, or along a pointer.
 template <typename Aggregate>
@@ -133,26 +129,6 @@ ArrayType* fieldOfGlobal(const llvm::Value* address) {
   return array != nullptr && hasKnownLength(address, array) ? array : nullptr;
 }
 
-// How many bytes lie between `address` and the end of the array field that it points into.
-llvm::Value* roomAt(Builder& builder, llvm::Value* address, const llvm::Value* length) {
-  const DataLayout& layout = builder.GetInsertBlock()->getDataLayout();
-  if (const ArrayType* array = fieldWith(address)) {
-    const std::uint64_t elementSize = layout.getTypeAllocSize(array->getElementType());
-    // The check of the subscript covers the assignment of one element.
-    const auto* fixed = dyn_cast_or_null<ConstantInt>(length);
-    if (fixed != nullptr && fixed->getZExtValue() <= elementSize) return nullptr;
-    llvm::Value* left = builder.CreateSub(
-        builder.getInt64(array->getNumElements()),
-        builder.CreateSExtOrTrunc(cast<User>(address)->getOperand(2), builder.getInt64Ty()));
-    return builder.CreateMul(left, builder.getInt64(elementSize));
-  }
-  // In a global, `s.a` looks like `&s.a`, from which a program may clear several fields on purpose.
-  // It would do that with a constant length.
-  ArrayType* array = fieldOfGlobal(address);
-  if (array == nullptr || isa_and_nonnull<Constant>(length)) return nullptr;
-  return builder.getInt64(layout.getTypeAllocSize(array));
-}
-
 // In a global, a struct's address is also that of its first field. Returns such a field if it is an
 // array that `matches`.
 ArrayType* firstField(const llvm::Value* address, function_ref<bool(ArrayType*)> matches) {
@@ -172,13 +148,6 @@ ArrayType* firstField(const llvm::Value* address, function_ref<bool(ArrayType*)>
     type = first;
   }
   return nullptr;
-}
-
-llvm::Value* sizeOfFirstField(Builder& builder, const llvm::Value* address,
-                              function_ref<bool(ArrayType*)> matches) {
-  ArrayType* array = firstField(address, matches);
-  if (array == nullptr) return nullptr;
-  return builder.getInt64(builder.GetInsertBlock()->getDataLayout().getTypeAllocSize(array));
 }
 
 // The field, if it is an array of `element` and `address` is that of its first element.
@@ -202,132 +171,6 @@ void markPointerStep(GetElementPtrInst& step) {
   if (const ArrayType* array =
           fieldStartingAt(throughLocal(step.getPointerOperand()), step.getSourceElementType())) {
     markIndex(step, array->getNumElements());
-  }
-}
-
-// A function for strings can only mean the field, never the struct that starts with it.
-llvm::Value* roomForText(Builder& builder, llvm::Value* address) {
-  if (llvm::Value* room = roomAt(builder, address, nullptr)) return room;
-  return sizeOfFirstField(builder, address,
-                          [](ArrayType* array) { return array->getElementType()->isIntegerTy(8); });
-}
-
-// A call of an overload in support/c_include/string.h, whose second argument is the target's size.
-void lowerFieldOperation(CallInst& call) {
-  StringRef name = call.getCalledOperand()->getName();
-  if (!name.consume_front("__heddle_field_")) return;
-  Builder builder(&call);
-  llvm::Value* target = call.getArgOperand(0);
-  llvm::Value* source = call.getArgOperand(2);
-  llvm::Value* length = call.getArgOperand(3);
-  const auto isTarget = [&](ArrayType* array) {
-    return match(call.getArgOperand(1),
-                 m_SpecificInt(call.getDataLayout().getTypeAllocSize(array).getFixedValue()));
-  };
-  // As in roomAt, a constant length may cover several fields on purpose.
-  if (llvm::Value* room =
-          isa<Constant>(length) ? nullptr : sizeOfFirstField(builder, target, isTarget)) {
-    markRequirement(builder, builder.CreateICmpULE(length, room), kWrittenPastField);
-  }
-  if (name == "memset") {
-    builder.CreateMemSet(target, builder.CreateTrunc(source, builder.getInt8Ty()), length, {});
-  } else if (name == "memcpy") {
-    builder.CreateMemCpy(target, {}, source, {}, length);
-  } else {
-    builder.CreateMemMove(target, {}, source, {}, length);
-  }
-  call.replaceAllUsesWith(target);
-  call.eraseFromParent();
-}
-
-constexpr const char* kTextPastField = "a string is written past the end of an array in a struct";
-
-llvm::Value* lengthOf(Builder& builder, llvm::Value* text) {
-  Module& module = *builder.GetInsertBlock()->getModule();
-  return builder.CreateCall(
-      module.getOrInsertFunction("strlen", builder.getInt64Ty(), builder.getPtrTy()), text);
-}
-
-// Checks what a function for strings has written, once it has returned.
-void checkTextOperation(CallInst& call) {
-  const Function* callee = call.getCalledFunction();
-  if (callee == nullptr || !callee->isDeclaration() || call.arg_size() < 2) return;
-  const StringRef name = callee->getName();
-  const auto isSize = [&](unsigned position) {
-    return position < call.arg_size() && call.getArgOperand(position)->getType()->isIntegerTy(64);
-  };
-  const bool pads = is_contained({"strncpy", "stpncpy"}, name) && isSize(2);
-  const bool truncates = is_contained({"snprintf", "vsnprintf"}, name) && isSize(1);
-  const bool formats =
-      (truncates || is_contained({"sprintf", "vsprintf"}, name)) && call.getType()->isIntegerTy(32);
-  if (!pads && !formats && !is_contained({"strcpy", "stpcpy", "strcat", "strncat"}, name)) return;
-
-  Builder builder(call.getNextNode());
-  builder.SetCurrentDebugLocation(call.getDebugLoc());
-  llvm::Value* text = call.getArgOperand(0);
-  llvm::Value* room = roomForText(builder, text);
-  if (room == nullptr) return;
-  llvm::Value* fits = nullptr;
-  if (pads) {
-    fits = builder.CreateICmpULE(call.getArgOperand(2), room);
-  } else if (formats) {
-    fits = builder.CreateICmpSLT(builder.CreateSExt(&call, builder.getInt64Ty()), room);
-    if (truncates)
-      fits = builder.CreateOr(fits, builder.CreateICmpULE(call.getArgOperand(1), room));
-  } else {
-    fits = builder.CreateICmpULT(lengthOf(builder, text), room);
-  }
-  markRequirement(builder, fits, kTextPastField);
-}
-
-// The same for each word that `sscanf` has stored. `%n` takes an argument, but is not counted.
-void checkScannedWords(CallInst& call) {
-  const Function* callee = call.getCalledFunction();
-  StringRef format;
-  if (callee == nullptr || !callee->isDeclaration() || call.arg_size() < 3 ||
-      !is_contained({"sscanf", "__isoc99_sscanf", "__isoc23_sscanf"}, callee->getName()) ||
-      !call.getType()->isIntegerTy(32) || !getConstantStringInfo(call.getArgOperand(1), format)) {
-    return;
-  }
-  static const Regex kConversion("%([*]?)['0-9]*(m?)[hlLqjzt]*([[]\\^?[]]?[^]]*[]]|.)");
-  Builder builder(call.getNextNode());
-  builder.SetCurrentDebugLocation(call.getDebugLoc());
-  unsigned position = 2;
-  unsigned assigned = 0;
-  for (SmallVector<StringRef, 4> parts;
-       position < call.arg_size() && kConversion.match(format, &parts);) {
-    format = format.drop_front(parts[0].end() - format.begin());
-    const char conversion = parts[3].front();
-    if (!parts[1].empty() || conversion == '%') continue;
-    llvm::Value* text = call.getArgOperand(position++);
-    if (conversion != 'n') assigned++;
-    const bool isWord = (conversion == 's' || conversion == '[') && parts[2].empty();
-    llvm::Value* room = isWord ? roomForText(builder, text) : nullptr;
-    if (room == nullptr) continue;
-    llvm::Value* isStored = builder.CreateICmpSGE(&call, builder.getInt32(assigned));
-    llvm::Value* word = builder.CreateSelect(isStored, text, builder.CreateGlobalString(""));
-    markRequirement(builder, builder.CreateICmpULT(lengthOf(builder, word), room), kTextPastField);
-  }
-}
-
-void checkBlockOperation(CallBase& call) {
-  const Function* callee = call.getCalledFunction();
-  if (callee == nullptr || !callee->isDeclaration() || call.arg_size() < 2) return;
-  const StringRef name = callee->getName();
-  const bool copies = isa<MemTransferInst>(call) || name == "memcpy" || name == "memmove";
-  const bool isSized = call.arg_size() > 2 && call.getArgOperand(2)->getType()->isIntegerTy(64) &&
-                       (copies || isa<MemSetInst>(call) || name == "memset");
-  if (!isSized) return;
-
-  Builder builder(&call);
-  for (unsigned side = 0; side < (copies ? 2 : 1); side++) {
-    llvm::Value* address = call.getArgOperand(side);
-    llvm::Value* length = call.getArgOperand(2);
-    llvm::Value* room = roomAt(builder, address, length);
-    if (room == nullptr) continue;
-    markRequirement(builder, builder.CreateICmpULE(length, room),
-                    side == 0 ? kWrittenPastField
-                              : "a block of bytes is read past the end of an array in a struct");
   }
 }
 
@@ -380,6 +223,32 @@ void checkBitsetIndex(Function& function) {
 
 }  // namespace
 
+llvm::Value* roomAt(Builder& builder, llvm::Value* address, const llvm::Value* length) {
+  const DataLayout& layout = builder.GetInsertBlock()->getDataLayout();
+  if (const ArrayType* array = fieldWith(address)) {
+    const std::uint64_t elementSize = layout.getTypeAllocSize(array->getElementType());
+    // The check of the subscript covers the assignment of one element.
+    const auto* fixed = dyn_cast_or_null<ConstantInt>(length);
+    if (fixed != nullptr && fixed->getZExtValue() <= elementSize) return nullptr;
+    llvm::Value* left = builder.CreateSub(
+        builder.getInt64(array->getNumElements()),
+        builder.CreateSExtOrTrunc(cast<User>(address)->getOperand(2), builder.getInt64Ty()));
+    return builder.CreateMul(left, builder.getInt64(elementSize));
+  }
+  // In a global, `s.a` looks like `&s.a`, from which a program may clear several fields on purpose.
+  // It would do that with a constant length.
+  ArrayType* array = fieldOfGlobal(address);
+  if (array == nullptr || isa_and_nonnull<Constant>(length)) return nullptr;
+  return builder.getInt64(layout.getTypeAllocSize(array));
+}
+
+llvm::Value* sizeOfFirstField(Builder& builder, const llvm::Value* address,
+                              function_ref<bool(ArrayType*)> matches) {
+  ArrayType* array = firstField(address, matches);
+  if (array == nullptr) return nullptr;
+  return builder.getInt64(builder.GetInsertBlock()->getDataLayout().getTypeAllocSize(array));
+}
+
 void markSubscripts(Function& function) {
   for (Instruction& instruction : make_early_inc_range(instructions(function))) {
     if (auto* call = dyn_cast<CallInst>(&instruction)) lowerFieldOperation(*call);
@@ -394,11 +263,7 @@ void markSubscripts(Function& function) {
     for (Use& operand : instruction.operands()) expandIfSuspect(operand);
   }
   for (Instruction& instruction : instructions(function)) {
-    if (auto* call = dyn_cast<CallBase>(&instruction)) checkBlockOperation(*call);
-    if (auto* call = dyn_cast<CallInst>(&instruction)) {
-      checkTextOperation(*call);
-      checkScannedWords(*call);
-    }
+    if (auto* call = dyn_cast<CallBase>(&instruction)) checkFieldCall(*call);
     auto* step = dyn_cast<GetElementPtrInst>(&instruction);
     if (step == nullptr) continue;
     if (const ArrayType* array = checkedArray(step)) {
