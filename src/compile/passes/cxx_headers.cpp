@@ -3,6 +3,7 @@
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Instructions.h>
+#include <llvm/Support/Regex.h>
 
 namespace heddle::compile {
 
@@ -92,6 +93,75 @@ void watchEndNodes(Function& function) {
   }
 }
 
+// One end of a std::deque: the position, and the bounds of the node that it lies in.
+struct DequeEnd {
+  llvm::Value* position;
+  llvm::Value* first;
+  llvm::Value* last;
+};
+
+// A deque is a map, its size, and two iterators of four words each.
+DequeEnd loadDequeEnd(IRBuilder<>& builder, Function& member, bool isFront) {
+  llvm::Value* self = member.getArg(member.hasStructRetAttr() ? 1 : 0);
+  const auto word = [&](unsigned index) {
+    Type* pointer = self->getType();
+    return builder.CreateLoad(pointer,
+                              builder.CreateConstGEP1_64(pointer, self, (isFront ? 2 : 6) + index));
+  };
+  return {word(0), word(1), word(2)};
+}
+
+// The type of the elements, if `member` steps back over one.
+Type* elementTypeIn(Function& member) {
+  for (Instruction& instruction : instructions(member)) {
+    const auto* step = dyn_cast<GetElementPtrInst>(&instruction);
+    if (step == nullptr || step->getNumIndices() != 1) continue;
+    const auto* index = dyn_cast<ConstantInt>(step->getOperand(1));
+    if (index != nullptr && index->isMinusOne()) return step->getSourceElementType();
+  }
+  return nullptr;
+}
+
+// Puts the place of a popped element out of bounds, until the deque grows over it or gives up the
+// node. Each node is treated as the storage of a vector: see runtime/libs/cxx_vectors.cpp.
+void guardPoppedElements(Function& function) {
+  // Only with std::allocator is the layout known. Pushing an rvalue just calls emplace.
+  static const Regex kMember(
+      "^_ZNSt(5deque|11_Deque_base)I.*SaI(S[0-9A-Z]*_|[A-Za-z]{1,2})EE[0-9]+"
+      "(pop_|push_|emplace_|_M_reserve_elements_at_|_M_deallocate_)(front|back|node)(EO)?");
+  SmallVector<StringRef, 6> parts;
+  if (function.isDeclaration() || !function.getName().starts_with("_ZNSt") ||
+      !kMember.match(function.getName(), &parts) || !parts[5].empty()) {
+    return;
+  }
+  const bool isFront = parts[4] == "front";
+  IRBuilder<> builder = builderAtStart(function);
+  const DequeEnd end = loadDequeEnd(builder, function, isFront);
+  // Opens the bytes from `from` up to `to`, or closes those from `to` up to `from`.
+  const auto resize = [&](llvm::Value* from, llvm::Value* to) {
+    callHook(builder, "__heddle_resize_vector", {end.first, end.last, from, to});
+  };
+  if (parts[4] == "node") {
+    llvm::Value* node = function.getArg(1);
+    llvm::Value* last =
+        builder.CreatePtrAdd(node, builder.CreatePtrDiff(builder.getInt8Ty(), end.last, end.first));
+    callHook(builder, "__heddle_resize_vector", {node, last, node, last});
+  } else if (parts[3] == "pop_") {
+    for (BasicBlock& block : function) {
+      if (!isa<ReturnInst>(block.getTerminator())) continue;
+      builder.SetInsertPoint(block.getTerminator());
+      llvm::Value* now = loadDequeEnd(builder, function, isFront).position;
+      resize(isFront ? now : end.position, isFront ? end.position : now);
+    }
+  } else {
+    Type* element = parts[3].starts_with("_M_reserve") ? nullptr : elementTypeIn(function);
+    llvm::Value* limit = isFront ? end.first : end.last;
+    if (element != nullptr)
+      limit = builder.CreateGEP(element, end.position, builder.getInt64(isFront ? -1 : 1));
+    resize(isFront ? limit : end.position, isFront ? end.position : limit);
+  }
+}
+
 // The distributions and special functions call lgamma, but never read the `signgam` that it sets.
 void keepSignOfGammaLocal(Module& module) {
   Function* gamma = module.getFunction("lgamma");
@@ -119,7 +189,10 @@ void adaptCxxHeaders(Module& module) {
   stopCachingNarrowCharacters(module);
   announceReleaseModes(module);
   keepSignOfGammaLocal(module);
-  for (Function& function : module) watchEndNodes(function);
+  for (Function& function : module) {
+    watchEndNodes(function);
+    guardPoppedElements(function);
+  }
 }
 
 }  // namespace heddle::compile

@@ -86,7 +86,7 @@ std::string describeOverrun(const Point& point, const std::optional<Region>& reg
   }
   const Address end = region->begin + region->size;
   if (point.address + point.size <= end) {
-    return "beyond the size() of its vector (if that is intended, --allow array-index)";
+    return "outside its container's elements (if that is intended, --allow array-index)";
   }
   if (point.address == end) return "just past the end";
   if (point.address > end) return counted(point.address - end, "byte") + " past the end";

@@ -2,7 +2,7 @@
 // args: --entry correctUses
 // expect: out-of-bounds
 // args: --entry poppedElement
-// says: beyond the size() of its vector
+// says: outside its container's elements
 // expect: ok
 // args: --entry poppedElement --allow array-index
 // expect: race
