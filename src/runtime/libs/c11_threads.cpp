@@ -48,6 +48,7 @@ HEDDLE_MODEL(int, thrd_detach)(pthread_t handle) { return translate(model_pthrea
 HEDDLE_MODEL(int, mtx_init)(pthread_mutex_t* mutex, int type) {
   model_pthread_mutex_init(mutex, nullptr);
   if ((type & mtx_recursive) != 0) store(&mutex->__data.__kind, PTHREAD_MUTEX_RECURSIVE);
+  if ((type & mtx_timed) == 0) forbidTimedLocks(mutex);
   return thrd_success;
 }
 
@@ -62,6 +63,7 @@ HEDDLE_MODEL(int, mtx_unlock)(pthread_mutex_t* mutex) {
   return translateRelease(model_pthread_mutex_unlock(mutex));
 }
 HEDDLE_MODEL(int, mtx_timedlock)(pthread_mutex_t* mutex, const timespec* deadline) {
+  if (forbidsTimedLocks(mutex)) reportLockMisuse("a timed lock of a mutex made without mtx_timed");
   return translate(model_pthread_mutex_timedlock(mutex, deadline));
 }
 

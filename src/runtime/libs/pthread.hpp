@@ -22,6 +22,11 @@ HEDDLE_MODEL(int, pthread_cond_timedwait)(pthread_cond_t*, pthread_mutex_t*, con
 HEDDLE_MODEL(int, pthread_cond_signal)(pthread_cond_t*);
 HEDDLE_MODEL(int, pthread_cond_broadcast)(pthread_cond_t*);
 
+// C, unlike POSIX, allows a timed lock only on a mutex that was made for it. The mark is set
+// straight after the initialisation.
+void forbidTimedLocks(pthread_mutex_t* object);
+[[nodiscard]] bool forbidsTimedLocks(pthread_mutex_t* object);
+
 // As pthread_join, but `result` is the runtime's own memory.
 int joinByHandle(pthread_t handle, void** result);
 

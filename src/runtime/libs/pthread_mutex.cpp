@@ -24,6 +24,7 @@ struct [[gnu::may_alias]] Mutex {
   std::uint32_t owner;
   Robustness robustness;
   std::uint8_t ceiling;  // 0 unless its protocol is PTHREAD_PRIO_PROTECT
+  bool isUntimed;        // a C11 mutex that was made without mtx_timed
   int type;
   Home home;
 };
@@ -173,6 +174,13 @@ HEDDLE_MODEL(int, pthread_mutex_init)(pthread_mutex_t* object,
   if (!checkIsIdle(object, "initialised again")) endAnyUse(object);
   store(object, fresh);
   return 0;
+}
+
+void forbidTimedLocks(pthread_mutex_t* object) { open(object)->isUntimed = true; }
+
+bool forbidsTimedLocks(pthread_mutex_t* object) {
+  requireAccessible(object, sizeof *object);
+  return reinterpret_cast<const Mutex*>(object)->isUntimed;
 }
 
 HEDDLE_MODEL(int, pthread_mutex_destroy)(pthread_mutex_t* object) {
