@@ -44,17 +44,12 @@ endfunction()
 # These end up in libheddle-runtime.so. It switches stacks and is loaded into executables that are
 # not sanitised, so it cannot have the address sanitizer.
 heddle_sanitize(undefined)
-foreach(part graph models explore report suite workers analyses fixes runtime)
+include(cmake/Runtime.cmake)
+foreach(part base graph models explore options report suite workers analyses fixes
+    runtime/core runtime/memory runtime/reductions runtime/choices runtime/os runtime/loops
+    runtime/shims diagnostics modes checker)
   add_subdirectory(src/${part})
 endforeach()
-
-# GCC infers `nothrow` for a library model, and then wants it on each of that model's aliases.
-target_compile_options(heddle_runtime PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-missing-attributes>)
-
-if(HEDDLE_SANITIZE)
-  # The runtime makes the program's accesses for it, and a null one must fault to become a finding.
-  target_compile_options(heddle_runtime PRIVATE -fno-sanitize=null,nonnull-attribute)
-endif()
 
 heddle_sanitize(address)
 foreach(part litmus tpl protocol compile cargo cli cli/protocol)

@@ -49,13 +49,14 @@ CallOrders ExtraOrders::surelyForbidden(const Graph& graph, std::span<const Call
   }
   // To order two calls is to order all before the first with all after the second.
   for (std::size_t first = 0; first < calls.size(); first++) {
-    const ConstView past = graph.past(graph.before(calls[first].thread, calls[first].end));
+    const ConstView causalPrefix =
+        graph.causalPrefix(graph.before(calls[first].thread, calls[first].end));
     const bool hasPrevious = first > 0 && calls[first - 1].thread == calls[first].thread;
     for (std::size_t second = calls.size(); second-- > 0;) {
       const CallSpan& span = calls[second];
       const bool hasNext = second + 1 < calls.size() && calls[second + 1].thread == span.thread;
-      // The past of a twin holds more than it has read.
-      if ((!graph.hasTwins() && past[indexOf(span.thread)] > span.begin) ||
+      // The past of a symmetric thread holds more than it has read.
+      if ((!graph.hasSymmetry() && causalPrefix[indexOf(span.thread)] > span.begin) ||
           (hasPrevious && forbidden[pairOf(first - 1, second)]) ||
           (hasNext && forbidden[pairOf(first, second + 1)])) {
         forbidden.set(pairOf(first, second));
@@ -112,7 +113,7 @@ ExtraOrders::Copied ExtraOrders::copyEvent(const Event& event) {
     if (outcome.source == kInitial) return Copied::NotYet;
   }
   Action action = event.action;
-  if (action.kind == Kind::Spawn) action.expected = 0;  // twins would be ordered
+  if (action.kind == Kind::Spawn) action.expected = 0;  // symmetric threads would be ordered
   if (action.kind == Kind::Store) {
     for (std::uint32_t position = event.position; outcome.source == kInitial && --position > 0;) {
       outcome.source = copies_[indexOf(original_->writeAt(action.location, position))];

@@ -6,7 +6,7 @@
 #include <span>
 #include <tuple>
 
-#include "graph/check.hpp"
+#include "base/check.hpp"
 
 namespace heddle::analyses {
 namespace {
@@ -199,9 +199,9 @@ std::optional<Violation> RobustnessCheck::findViolation(
   std::ranges::rotate(violation.cycle, violation.cycle.begin() + 1);
 
   std::vector<Step> needed(graph.width());
-  views::join(needed.data(), graph.past(violation.stale), graph.width());
+  views::join(needed.data(), graph.causalPrefix(violation.stale), graph.width());
   for (const Link& link : violation.cycle) {
-    views::join(needed.data(), graph.past(link.to), graph.width());
+    views::join(needed.data(), graph.causalPrefix(link.to), graph.width());
   }
   for (const Stamp stamp : Precedence(graph, standings, sound).interleaving()) {
     if (views::holds(needed.data(), graph[stamp])) violation.run.push_back(stamp);

@@ -28,7 +28,7 @@ class Explanation {
         addLabel(finding, link.to, "is on the cycle");
     }
     if (const std::uint32_t line = wording_.lineOf(violation.access); line != 0) {
-      finding.story.lines[line - 1].text +=
+      finding.trace.lines[line - 1].text +=
           fmt::format("  <- {} {}", reads ? "misses" : "lands before", cite(violation.newer));
     }
 

@@ -26,9 +26,9 @@ add_executable(heddle
   robust_code.cpp
   robust_tpl.cpp
   supervisor.cpp
-  trials.cpp)
+  smoke_tests.cpp)
 target_link_libraries(heddle PRIVATE CLI11::CLI11
-  heddle_analyses heddle_cargo heddle_compile heddle_explain heddle_fixes heddle_litmus heddle_report heddle_suite heddle_tpl heddle_workers)
+  heddle_analyses heddle_cargo heddle_compile heddle_diagnostics heddle_fixes heddle_litmus heddle_report heddle_suite heddle_tpl heddle_workers)
 add_dependencies(heddle heddle_runtime)
 target_compile_definitions(heddle PRIVATE HEDDLE_VERSION="${PROJECT_VERSION}")
 # Nothing here is hot, and optimising CLI11 fully would double the time to build it.

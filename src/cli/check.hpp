@@ -6,7 +6,7 @@
 
 #include "cli/commands.hpp"
 #include "compile/build.hpp"
-#include "report/settings.hpp"
+#include "options/settings.hpp"
 
 namespace heddle::cli {
 

@@ -12,8 +12,8 @@
 #include "cli/commands.hpp"
 #include "compile/build.hpp"
 #include "compile/process.hpp"
+#include "options/settings.hpp"
 #include "report/library_files.hpp"
-#include "report/settings.hpp"
 
 namespace heddle::cli {
 namespace {

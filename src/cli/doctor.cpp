@@ -9,8 +9,8 @@
 
 #include "cli/commands.hpp"
 #include "cli/debugger.hpp"
+#include "cli/smoke_tests.hpp"
 #include "cli/supervisor.hpp"
-#include "cli/trials.hpp"
 #include "compile/build.hpp"
 #include "compile/cache.hpp"
 #include "compile/cache_limit.hpp"
@@ -18,9 +18,9 @@
 #include "compile/process.hpp"
 #include "compile/rustc.hpp"
 #include "compile/toolchain.hpp"
+#include "diagnostics/symbolizer.hpp"
 #include "report/text.hpp"
 #include "report/verdict.hpp"
-#include "runtime/explain/symbolizer.hpp"
 #include "workers/mpi_plugin.hpp"
 
 namespace heddle::cli {
@@ -118,8 +118,8 @@ bool show(const Need& need) try {
   return false;
 }
 
-bool showTrial(const char* language, const char* extension, const fs::path& scratch) try {
-  printRow("works", language, runTrial(extension, scratch));
+bool showSmokeTest(const char* language, const char* extension, const fs::path& scratch) try {
+  printRow("works", language, runCandidate(extension, scratch));
   return true;
 } catch (const BuildError& error) {
   printRow("broken", language, error.what());
@@ -136,9 +136,9 @@ int diagnose(const fs::path& scratch) {
   }
   bool works = hasTools;
   if (hasTools) {
-    works &= showTrial("C", ".c", scratch);
-    works &= showTrial("C++", ".cpp", scratch);
-    if (hasRust) works &= showTrial("Rust", ".rs", scratch);
+    works &= showSmokeTest("C", ".c", scratch);
+    works &= showSmokeTest("C++", ".cpp", scratch);
+    if (hasRust) works &= showSmokeTest("Rust", ".rs", scratch);
   }
   fmt::print("\nHeddle {}\n", works ? hasRust ? "is ready." : "is ready, but not for Rust."
                               : hasTools

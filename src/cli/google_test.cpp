@@ -8,7 +8,7 @@
 #include "cli/commands.hpp"
 #include "cli/relax.hpp"
 #include "compile/process.hpp"
-#include "report/launch.hpp"
+#include "options/launch.hpp"
 #include "report/text.hpp"
 #include "suite/records.hpp"
 

@@ -8,8 +8,8 @@
 #include "cli/options.hpp"
 #include "cli/relax.hpp"
 #include "compile/process.hpp"
+#include "options/launch.hpp"
 #include "report/declarations.hpp"
-#include "report/launch.hpp"
 #include "report/print.hpp"
 
 namespace heddle::cli {

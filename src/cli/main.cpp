@@ -7,7 +7,7 @@
 
 #include "cargo/tools.hpp"
 #include "cli/commands.hpp"
-#include "report/launch.hpp"
+#include "options/launch.hpp"
 #include "report/outputs.hpp"
 #include "report/print.hpp"
 

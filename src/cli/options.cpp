@@ -4,7 +4,7 @@
 
 #include <filesystem>
 
-#include "report/allowances.hpp"
+#include "options/allowances.hpp"
 #include "report/outputs.hpp"
 
 namespace heddle::cli {

@@ -8,7 +8,7 @@
 #include <limits>
 
 #include "cli/commands.hpp"
-#include "report/settings.hpp"
+#include "options/settings.hpp"
 
 namespace heddle::cli {
 

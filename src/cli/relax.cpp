@@ -6,9 +6,9 @@
 
 #include "cli/check.hpp"
 #include "cli/program_check.hpp"
+#include "diagnostics/owners.hpp"
 #include "fixes/relax.hpp"
 #include "report/print.hpp"
-#include "runtime/explain/owners.hpp"
 #include "workers/clock.hpp"
 
 namespace heddle::cli {

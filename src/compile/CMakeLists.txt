@@ -101,8 +101,8 @@ target_precompile_headers(heddle_compile PRIVATE
 # Instrumented libraries in the cache are keyed by the code that made them.
 file(GLOB_RECURSE hashed_sources CONFIGURE_DEPENDS passes/* support/*)
 list(APPEND hashed_sources
-  clang.cpp codegen.cpp line_tables.cpp modules.cpp rust_libraries.cpp ../graph/access.hpp ../runtime/abi.hpp
-  ../runtime/rust_roles.hpp)
+  clang.cpp codegen.cpp line_tables.cpp modules.cpp rust_libraries.cpp ../graph/access.hpp ../runtime/core/abi.hpp
+  ../runtime/core/rust_roles.hpp)
 set(source_hash "")
 foreach(source IN LISTS hashed_sources)
   file(READ ${source} content)
@@ -112,7 +112,7 @@ set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${hashed_sources}
 configure_file(source_hash.hpp.in generated/compile/source_hash.hpp)
 
 # An object file stays usable for as long as the hooks that it calls do not change.
-file(SHA256 ${PROJECT_SOURCE_DIR}/src/runtime/abi.hpp abi_hash)
+file(SHA256 ${PROJECT_SOURCE_DIR}/src/runtime/core/abi.hpp abi_hash)
 string(SUBSTRING ${abi_hash} 0 8 abi_hash)
 configure_file(abi_hash.hpp.in generated/compile/abi_hash.hpp)
 

@@ -10,7 +10,7 @@
 
 #include "compile/build.hpp"
 #include "compile/entry.hpp"
-#include "runtime/lin/adapter_abi.hpp"
+#include "modes/lin/adapter_abi.hpp"
 
 namespace heddle::compile {
 

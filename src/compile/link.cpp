@@ -9,7 +9,7 @@
 #include "compile/cxx_library.hpp"
 #include "compile/process.hpp"
 #include "compile/toolchain.hpp"
-#include "runtime/abi.hpp"
+#include "runtime/core/abi.hpp"
 
 namespace heddle::compile {
 

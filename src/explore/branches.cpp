@@ -6,13 +6,14 @@
 
 namespace heddle {
 
-void computePast(const Graph& graph, ThreadId thread, const Action& action, Outcome outcome,
-                 View view) {
-  views::copy(view, graph.past(graph.latest(thread)), graph.width());
-  if (action.kind == Kind::Read) views::join(view, graph.past(outcome.source), graph.width());
-  if (!graph.hasTwins()) return;
+void computeCausalPrefix(const Graph& graph, ThreadId thread, const Action& action, Outcome outcome,
+                         View view) {
+  views::copy(view, graph.causalPrefix(graph.latest(thread)), graph.width());
+  if (action.kind == Kind::Read)
+    views::join(view, graph.causalPrefix(outcome.source), graph.width());
+  if (!graph.hasSymmetry()) return;
   const Stamp leader = graph.leaderOf(thread, graph.eventsOf(thread).size(), action);
-  views::join(view, graph.past(leader), graph.width());
+  views::join(view, graph.causalPrefix(leader), graph.width());
 }
 
 void BranchFinder::find(const Graph& graph, const Event& event) {
@@ -39,8 +40,8 @@ void BranchFinder::expand(const Graph& graph, ThreadId thread, const Action& act
   if (action.kind == Kind::Read) {
     findUpdateRevisits(deferred.outcome.source);
   } else {
-    past_.resize(graph.width());
-    computePast(graph, thread, action, {}, past_.begin());
+    causalPrefix_.resize(graph.width());
+    computeCausalPrefix(graph, thread, action, {}, causalPrefix_.begin());
     findStoreRevisits(deferred.target, floorOf(event));
   }
   event_ = nullptr;
@@ -134,7 +135,7 @@ void BranchFinder::findStoreRevisits(Stamp target, std::uint32_t floor) {
 }
 
 bool BranchFinder::isKept(Stamp write, Stamp target) {
-  return write < target || views::holds(past_.begin(), (*graph_)[write]);
+  return write < target || views::holds(causalPrefix_.begin(), (*graph_)[write]);
 }
 
 // The position of the next write that a revisit of `target` keeps, or one past the last.
@@ -163,22 +164,22 @@ void BranchFinder::findTargets(Outcome outcome, Stamp rival) {
   targets_.clear();
   const Stack<Stamp>& reads = graph.location(location).reads;
   if (reads.empty()) return;
-  past_.resize(graph.width());
-  const View past = past_.begin();
-  computePast(graph, event_->thread, event_->action, outcome, past);
-  if (rival != kInitial && views::holds(past, graph[rival])) return;
+  causalPrefix_.resize(graph.width());
+  const View causalPrefix = causalPrefix_.begin();
+  computeCausalPrefix(graph, event_->thread, event_->action, outcome, causalPrefix);
+  if (rival != kInitial && views::holds(causalPrefix, graph[rival])) return;
 
   scan_++;
   std::uint32_t checked = graph.size();
   for (std::uint32_t index = reads.size(); index-- > 0;) {
     const Stamp read = reads[index];
-    if (views::holds(past, graph[read])) {
-      index -= graph[read].readsInPast;
+    if (views::holds(causalPrefix, graph[read])) {
+      index -= graph[read].readsInPrefix;
       continue;
     }
     while (checked > indexOf(read)) {
       const Event& deleted = graph[Stamp{--checked}];
-      if (!views::holds(past, deleted) && !isCanonical(deleted)) return;
+      if (!views::holds(causalPrefix, deleted) && !isCanonical(deleted)) return;
     }
     if (read <= rival) targets_.push(read);
   }
@@ -189,16 +190,17 @@ bool BranchFinder::isCanonical(const Event& event) {
   if (!event.maximal || event.pinned) return false;
   if (!event.accesses()) return true;
   const Graph& graph = *graph_;
-  if (event.revisited && !views::holds(past_.begin(), graph[event.source])) return false;
+  if (event.revisited && !views::holds(causalPrefix_.begin(), graph[event.source])) return false;
 
   const Stack<Stamp>& writes = graph.location(event.action.location).writes;
   const std::uint32_t position = event.writes ? event.position : graph.positionOf(event.source);
   if (position == writes.size()) return true;
-  if (lastInPast_.size() < graph.locationLimit()) lastInPast_.resize(graph.locationLimit());
-  LastInPast& last = lastInPast_[indexOf(event.action.location)];
+  if (lastInPrefix_.size() < graph.locationLimit()) lastInPrefix_.resize(graph.locationLimit());
+  LastInPrefix& last = lastInPrefix_[indexOf(event.action.location)];
   if (last.scan != scan_) {
     last = {.scan = scan_, .position = writes.size()};
-    while (last.position > 0 && !views::holds(past_.begin(), graph[writes[last.position - 1]])) {
+    while (last.position > 0 &&
+           !views::holds(causalPrefix_.begin(), graph[writes[last.position - 1]])) {
       last.position--;
     }
   }

@@ -19,8 +19,8 @@ struct Branch {
 };
 
 // Sets `view` to the past that a new event of `thread` has.
-void computePast(const Graph& graph, ThreadId thread, const Action& action, Outcome outcome,
-                 View view);
+void computeCausalPrefix(const Graph& graph, ThreadId thread, const Action& action, Outcome outcome,
+                         View view);
 
 class BranchFinder {
  public:
@@ -46,7 +46,7 @@ class BranchFinder {
   [[nodiscard]] std::uint32_t nextKept(std::uint32_t position, Stamp target);
   void addRevisit(Outcome outcome, Value written, Stamp target, bool isLast);
 
-  struct LastInPast {
+  struct LastInPrefix {
     std::uint64_t scan = 0;
     std::uint32_t position = 0;
   };
@@ -55,9 +55,9 @@ class BranchFinder {
   std::uint32_t mostAtOnce_;
   const Graph* graph_ = nullptr;
   const Event* event_ = nullptr;
-  Stack<Step> past_;
+  Stack<Step> causalPrefix_;
   Stack<Stamp> targets_;
-  std::vector<LastInPast> lastInPast_;  // by location; valid when `scan` is the current one
+  std::vector<LastInPrefix> lastInPrefix_;  // by location; valid when `scan` is the current one
   std::uint64_t scan_ = 0;
 };
 

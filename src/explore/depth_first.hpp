@@ -9,10 +9,10 @@
 #include <chrono>
 #include <memory>
 
+#include "base/stack.hpp"
 #include "explore/explorer.hpp"
 #include "explore/options.hpp"
 #include "graph/event.hpp"
-#include "graph/stack.hpp"
 
 namespace heddle {
 

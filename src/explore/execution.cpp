@@ -46,11 +46,11 @@ bool Execution::canGoOn(std::uint32_t index) const {
   const State state = threads_[index].state;
   if (state == State::Joining || state == State::Delayed) return isEnabled(pending_[index]);
   return state == State::Runnable ||
-         (state == State::Following && !awaitsTwin(static_cast<ThreadId>(index)));
+         (state == State::Following && !awaitsSymmetric(static_cast<ThreadId>(index)));
 }
 
 const Event* Execution::extend(ThreadId thread, const Action& action) {
-  if (graph_->hasTwins() && action.kind <= Kind::Fence && awaitsTwin(thread)) {
+  if (graph_->hasSymmetry() && action.kind <= Kind::Fence && awaitsSymmetric(thread)) {
     threads_[indexOf(thread)].state = State::Following;
     return nullptr;
   }

@@ -22,7 +22,7 @@ class Execution {
     Runnable,
     Joining,    // its target has not ended
     Delayed,    // its guard would fail. Once nothing else can run, that is recorded as an event
-    Following,  // its twin has yet to make this step
+    Following,  // its symmetric thread has yet to make this step
     Blocked,    // at an event whose guard failed
     Stopped,    // by the program
     Ended,
@@ -137,9 +137,9 @@ class Execution {
   }
   [[nodiscard]] bool canGoOn(std::uint32_t index) const;
   [[nodiscard]] bool isEnabled(const Action& action) const;
-  [[nodiscard]] bool awaitsTwin(ThreadId thread) const {
-    const ThreadId twin = graph_->twinAt(thread, stepsOf(thread));
-    return twin != kNoThread && stepsOf(twin) <= stepsOf(thread);
+  [[nodiscard]] bool awaitsSymmetric(ThreadId thread) const {
+    const ThreadId sibling = graph_->symmetricAt(thread, stepsOf(thread));
+    return sibling != kNoThread && stepsOf(sibling) <= stepsOf(thread);
   }
   void diverge(ThreadId thread);
   void fitWidth();

@@ -9,7 +9,7 @@ bool PreemptionBound::admits(const Graph& graph) {
   kept_.assign(graph.width(), 0);
   for (const Event& event : graph.events()) {
     if (event.pinned || !event.maximal) {
-      views::join(kept_.data(), graph.past(graph.stampOf(event)), graph.width());
+      views::join(kept_.data(), graph.causalPrefix(graph.stampOf(event)), graph.width());
     }
   }
   tried_.clear();

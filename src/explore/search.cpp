@@ -90,11 +90,11 @@ bool Search::takeForward(const Fork& fork, const Branch& branch) {
 bool Search::takeBackward(const Fork& fork, const Branch& branch) {
   Graph& parent = descend(indexOf(branch.target));
   const Event& target = parent[branch.target];
-  past_.resize(parent.width());
-  computePast(parent, fork.thread, fork.action, branch.outcome, past_.begin());
+  causalPrefix_.resize(parent.width());
+  computeCausalPrefix(parent, fork.thread, fork.action, branch.outcome, causalPrefix_.begin());
 
   Graph& child = graph_;
-  child.assignPart(parent, branch.target, past_.begin());
+  child.assignPart(parent, branch.target, causalPrefix_.begin());
   Event& write =
       child.append(fork.thread, fork.action, {.source = child.renamed(branch.outcome.source)});
   write.pinned = true;

@@ -44,7 +44,7 @@ class Search final : public DepthFirst<Search, Graph, Action, Branch> {
   Consistency consistency_;
   Execution execution_;
   BranchFinder finder_{branches_, options_.mostRevisitsAtOnce};
-  Stack<Step> past_;
+  Stack<Step> causalPrefix_;
   PreemptionBound preemptions_{options_.maxPreemptions};
 };
 

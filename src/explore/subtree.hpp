@@ -8,8 +8,8 @@
 
 #include <string>
 
+#include "base/bytes.hpp"
 #include "explore/guide.hpp"
-#include "graph/bytes.hpp"
 
 namespace heddle {
 

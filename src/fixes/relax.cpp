@@ -20,11 +20,11 @@ class Relaxer {
   explicit Relaxer(std::vector<Subject> subjects)
       : tests_(subjects.size()),
         hasTimeout_(subjects.front().test.settings.search.timeoutSeconds > 0),
-        lab_(std::move(subjects)) {}
+        evaluator_(std::move(subjects)) {}
 
   report::Result run() {
     const double start = workers::now();
-    const report::Result written = lab_.attempt({}, {});
+    const report::Result written = evaluator_.attempt({}, {});
     if (written.verdict != Verdict::Ok) return refuse(written);
     patience_ = std::max(kLeastPatience, kPatienceFactor * (workers::now() - start));
     // A later attempt may show that an earlier change reaches further than it seemed to.
@@ -46,7 +46,7 @@ class Relaxer {
   [[nodiscard]] report::Result refuse(const report::Result& result) const {
     std::string message = fmt::format(
         "`{}` is not ok with its orders as they are, so none can be weakened; check it first",
-        lab_.latestTest().name);
+        evaluator_.latestTest().name);
     if (!result.findings.empty()) message += '\n' + result.findings.front().message;
     return {.verdict = result.verdict,
             .executions = result.executions,
@@ -55,34 +55,34 @@ class Relaxer {
   }
 
   bool isSound(const Changes& changes) {
-    const Knobs& knobs = lab_.knobs();
-    return lab_.allows(changes) && std::ranges::none_of(changes, [&](const auto& change) {
-             return knobs.mayReachFurther(change.first);
+    const OrderSites& sites = evaluator_.sites();
+    return evaluator_.allows(changes) && std::ranges::none_of(changes, [&](const auto& change) {
+             return sites.mayReachFurther(change.first);
            });
   }
 
   // The patchable ones go first, so that the patch has been checked on its own too.
   void lowerAll(bool patchable) {
-    const Knobs& knobs = lab_.knobs();
+    const OrderSites& sites = evaluator_.sites();
     // A weaker failure order may let the other order of its compare-exchange follow.
     Changes before;
     do {
       before = changes_;
-      for (const KnobId id : knobs.usersOwn()) {
-        if (knobs[id].canBePatched() != patchable) continue;
-        const Order present = knobs.orderOf(id, changes_);
-        for (const Order order : knobs.ordersBetween(id, Order::Relaxed, present)) {
+      for (const SiteId id : sites.usersOwn()) {
+        if (sites[id].canBePatched() != patchable) continue;
+        const Order present = sites.orderOf(id, changes_);
+        for (const Order order : sites.ordersBetween(id, Order::Relaxed, present)) {
           if (order == present || adopt(id, order)) break;
         }
       }
     } while (before != changes_);
   }
 
-  bool adopt(KnobId id, Order order) {
-    const Changes changes = lab_.knobs().with(changes_, id, order);
+  bool adopt(SiteId id, Order order) {
+    const Changes changes = evaluator_.sites().with(changes_, id, order);
     if (refused_.contains({id, order}) || !isSound(changes)) return false;
     report::Result result =
-        lab_.attempt(changes, {.deadline = hasTimeout_ ? 0 : workers::now() + patience_});
+        evaluator_.attempt(changes, {.deadline = hasTimeout_ ? 0 : workers::now() + patience_});
     if (result.verdict != Verdict::Ok) {
       refused_.emplace(id, order);
       if (!isBug(result.verdict)) undecided_.insert(id);
@@ -94,14 +94,14 @@ class Relaxer {
   }
 
   report::Fix describe() {
-    const Knobs& knobs = lab_.knobs();
+    const OrderSites& sites = evaluator_.sites();
     std::size_t strong = 0;
-    for (const KnobId id : knobs.usersOwn()) {
-      if (knobs[id].change.from == Order::Relaxed) continue;
+    for (const SiteId id : sites.usersOwn()) {
+      if (sites[id].change.from == Order::Relaxed) continue;
       strong++;
-      if (knobs.mayReachFurther(id)) undecided_.insert(id);
+      if (sites.mayReachFurther(id)) undecided_.insert(id);
     }
-    report::Fix fix = knobs.describe(changes_);
+    report::Fix fix = sites.describe(changes_);
     const std::string tests = tests_ == 1 ? "this test" : fmt::format("these {} tests", tests_);
     fix.status = undecided_.empty() ? report::Fix::Status::Verified : report::Fix::Status::Partial;
     fix.summary = fmt::format("{} of {} stronger than relaxed can be weakened with {} still ok",
@@ -112,10 +112,10 @@ class Relaxer {
           "are",
           tests);
     }
-    for (const KnobId id : undecided_) {
-      fix.summary += fmt::format(". The {} at {} is undecided: {}", knobs[id].change.subject,
-                                 fileAndLine(knobs[id].change.position),
-                                 knobs.mayReachFurther(id)
+    for (const SiteId id : undecided_) {
+      fix.summary += fmt::format(". The {} at {} is undecided: {}", sites[id].change.subject,
+                                 fileAndLine(sites[id].change.position),
+                                 sites.mayReachFurther(id)
                                      ? "a macro or a parameter may take its order elsewhere too"
                                      : "with a weaker order the check gave no answer");
     }
@@ -124,12 +124,12 @@ class Relaxer {
 
   std::size_t tests_;
   bool hasTimeout_;
-  Lab lab_;
+  OrderEvaluator evaluator_;
   double patience_ = 0;
   Changes changes_;
   report::Result result_;  // with those
-  std::set<std::pair<KnobId, Order>> refused_;
-  std::set<KnobId> undecided_;
+  std::set<std::pair<SiteId, Order>> refused_;
+  std::set<SiteId> undecided_;
 };
 
 }  // namespace

@@ -1,7 +1,7 @@
 // `heddle relax`: weakens the user's memory orders for as long as some tests stay `ok`.
 #pragma once
 
-#include "fixes/lab.hpp"
+#include "fixes/order_evaluator.hpp"
 
 namespace heddle::fixes {
 

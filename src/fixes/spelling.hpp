@@ -6,7 +6,7 @@
 #include <string>
 
 #include "fixes/calls.hpp"
-#include "fixes/trial_file.hpp"
+#include "fixes/candidate_file.hpp"
 
 namespace heddle::fixes {
 

@@ -27,13 +27,13 @@ bool showsNoBug(const report::Result& result) {
 class Strengthener {
  public:
   Strengthener(Subject subject, Limit budget)
-      : lab_({std::move(subject)}),
+      : evaluator_({std::move(subject)}),
         budget_(budget),
         probeSeconds_(kShareOfProbe * budget.processorSeconds) {}
 
   report::Fix run() {
     while (mayProbe()) {
-      const report::Result strongest = lab_.attemptStrongest(limitOf(probeSeconds_));
+      const report::Result strongest = evaluator_.attemptStrongest(limitOf(probeSeconds_));
       if (!showsNoBug(strongest)) return explainFailure(strongest.verdict);
       if (!std::exchange(hasMetBug_, true)) {
         const double shorter = probeSeconds_;
@@ -41,57 +41,57 @@ class Strengthener {
         if (probeSeconds_ > shorter && strongest.verdict != Verdict::Ok) continue;
       }
       if (!raiseAll()) return mayProbe() ? blameOthers() : runOut();
-      std::vector<KnobId> raised = lab_.knobs().usersOwn();
-      std::erase_if(raised, [&](KnobId id) { return !changes_.contains(id); });
+      std::vector<SiteId> raised = evaluator_.sites().usersOwn();
+      std::erase_if(raised, [&](SiteId id) { return !changes_.contains(id); });
       putBack(raised);
       while (lowerOne()) {
       }
-      const double before = lab_.processorSeconds();
+      const double before = evaluator_.processorSeconds();
       if (result_.verdict != Verdict::Ok && hasTime(1))
-        result_ = lab_.attempt(changes_, limitOf(budget_.processorSeconds));
-      if (showsNoBug(result_) && lab_.allows(changes_)) return conclude();
+        result_ = evaluator_.attempt(changes_, limitOf(budget_.processorSeconds));
+      if (showsNoBug(result_) && evaluator_.allows(changes_)) return conclude();
       // The probes were too short to meet this bug.
       failing_.push_back(changes_);
-      probeSeconds_ = 2 * std::max(probeSeconds_, lab_.processorSeconds() - before);
+      probeSeconds_ = 2 * std::max(probeSeconds_, evaluator_.processorSeconds() - before);
     }
     return runOut();
   }
 
  private:
   [[nodiscard]] bool hasTime(double share) const {
-    return lab_.processorSeconds() < share * budget_.processorSeconds &&
+    return evaluator_.processorSeconds() < share * budget_.processorSeconds &&
            workers::now() < budget_.deadline;
   }
   [[nodiscard]] bool mayProbe() const { return hasTime(kShareOfAllProbes); }
   [[nodiscard]] Limit limitOf(double seconds) const {
-    return {std::min(seconds, budget_.processorSeconds - lab_.processorSeconds()),
+    return {std::min(seconds, budget_.processorSeconds - evaluator_.processorSeconds()),
             budget_.deadline};
   }
 
   // A probe that finds nothing means nothing, unless it is long enough to meet the bug itself.
   bool fitProbesToBug() {
-    const double before = lab_.processorSeconds();
+    const double before = evaluator_.processorSeconds();
     if (!mayProbe()) return false;
     const Limit limit = limitOf(kShareToMeetBug * budget_.processorSeconds);
-    if (!isBug(lab_.attempt({}, limit).verdict)) return false;
-    probeSeconds_ = std::max(probeSeconds_, 2 * (lab_.processorSeconds() - before));
+    if (!isBug(evaluator_.attempt({}, limit).verdict)) return false;
+    probeSeconds_ = std::max(probeSeconds_, 2 * (evaluator_.processorSeconds() - before));
     return true;
   }
 
   bool isKnownToFail(const Changes& changes) {
-    const Knobs& knobs = lab_.knobs();
+    const OrderSites& sites = evaluator_.sites();
     return std::ranges::any_of(failing_, [&](const Changes& failing) {
       return std::ranges::all_of(changes, [&](const auto& change) {
-        return includes(knobs.orderOf(change.first, failing), change.second);
+        return includes(sites.orderOf(change.first, failing), change.second);
       });
     });
   }
 
   // Keeps the changes if a probe finds no bug with them.
   bool adopt(const Changes& changes) {
-    if (isKnownToFail(changes) || !lab_.allows(changes)) return false;
+    if (isKnownToFail(changes) || !evaluator_.allows(changes)) return false;
     if (!mayProbe()) return isLeast_ = false;
-    report::Result result = lab_.attempt(changes, limitOf(probeSeconds_));
+    report::Result result = evaluator_.attempt(changes, limitOf(probeSeconds_));
     if (!showsNoBug(result)) {
       failing_.push_back(changes);
       return false;
@@ -102,12 +102,12 @@ class Strengthener {
   }
 
   Changes raisedTo(Order ceiling, bool mustPatch) {
-    const Knobs& knobs = lab_.knobs();
+    const OrderSites& sites = evaluator_.sites();
     Changes changes;
-    for (const KnobId id : knobs.usersOwn()) {
-      const std::vector<Order> orders = knobs.ordersBetween(id, knobs[id].change.from, ceiling);
-      if (!orders.empty() && (knobs[id].canBePatched() || !mustPatch))
-        changes = knobs.with(std::move(changes), id, orders.back());
+    for (const SiteId id : sites.usersOwn()) {
+      const std::vector<Order> orders = sites.ordersBetween(id, sites[id].change.from, ceiling);
+      if (!orders.empty() && (sites[id].canBePatched() || !mustPatch))
+        changes = sites.with(std::move(changes), id, orders.back());
     }
     return changes;
   }
@@ -116,7 +116,7 @@ class Strengthener {
   bool raiseAll() {
     for (const bool mustPatch : {true, false}) {
       for (const Order ceiling : {Order::AcqRel, Order::SeqCst}) {
-        // A probe that fails may have met new knobs.
+        // A probe that fails may have met new order sites.
         for (Changes tried; tried != raisedTo(ceiling, mustPatch);) {
           tried = raisedTo(ceiling, mustPatch);
           if (adopt(tried)) return true;
@@ -126,26 +126,26 @@ class Strengthener {
     return false;
   }
 
-  void putBack(std::span<const KnobId> ids) {
+  void putBack(std::span<const SiteId> ids) {
     Changes changes = changes_;
-    for (const KnobId id : ids) changes.erase(id);
+    for (const SiteId id : ids) changes.erase(id);
     if (ids.empty() || adopt(changes) || ids.size() == 1) return;
     putBack(ids.subspan(ids.size() / 2));
     putBack(ids.first(ids.size() / 2));
   }
 
   bool lowerOne() {
-    const Knobs& knobs = lab_.knobs();
+    const OrderSites& sites = evaluator_.sites();
     for (const auto& [id, present] : Changes(changes_)) {
-      for (const Order order : knobs.ordersBetween(id, knobs[id].change.from, present)) {
-        if (order != present && adopt(knobs.with(changes_, id, order))) return true;
+      for (const Order order : sites.ordersBetween(id, sites[id].change.from, present)) {
+        if (order != present && adopt(sites.with(changes_, id, order))) return true;
       }
     }
     return false;
   }
 
   report::Fix conclude() {
-    report::Fix fix = lab_.knobs().describe(changes_);
+    report::Fix fix = evaluator_.sites().describe(changes_);
     const bool isVerified = result_.verdict == Verdict::Ok;
     const char* these = changes_.size() == 1 ? "this change" : "these changes";
     fix.status = isVerified ? Status::Verified : Status::Partial;
@@ -186,7 +186,7 @@ class Strengthener {
     return {.summary = "none was found in the time that --fix-time and --timeout allow"};
   }
 
-  Lab lab_;
+  OrderEvaluator evaluator_;
   Limit budget_;
   double probeSeconds_;
   std::vector<Changes> failing_{Changes{}};

@@ -1,11 +1,11 @@
 // Looks for the least strengthening of the user's memory orders that makes a failing test `ok`.
 #pragma once
 
-#include "fixes/lab.hpp"
+#include "fixes/order_evaluator.hpp"
 
 namespace heddle::fixes {
 
-// `budget` is for all the trials together.
+// `budget` is for all the candidate runs together.
 [[nodiscard]] report::Fix findFix(Subject subject, Limit budget);
 
 }  // namespace heddle::fixes

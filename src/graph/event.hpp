@@ -32,7 +32,7 @@ enum class Kind : std::uint8_t {
   Store,
   Fence,
   Choice,  // returns each number below `operand`
-  Spawn,   // of the thread `operand`; `expected` is 1 + its twin, or 0
+  Spawn,   // of the thread `operand`; `expected` is 1 + its symmetric thread, or 0
   Join,    // of the thread `operand`
   End,
 };
@@ -82,17 +82,18 @@ struct Event {
   Action action;
   Value value = 0;  // written or chosen
   Step step = 0;
-  Stamp source = kInitial;        // of a Read or a Join
-  std::uint32_t position = 0;     // of a write in coherence order; the initial write's is 0
-  Step releaseFence = 0;          // 1 + the step of the thread's last release fence, or 0
-  std::uint32_t readsInPast = 0;  // of a read: so many of the location's reads just before it
+  Stamp source = kInitial;          // of a Read or a Join
+  std::uint32_t position = 0;       // of a write in coherence order; the initial write's is 0
+  Step releaseFence = 0;            // 1 + the step of the thread's last release fence, or 0
+  std::uint32_t readsInPrefix = 0;  // of a read: so many of the location's reads just before it
   ThreadId thread{};
   Order order = Order::Relaxed;  // as it took effect
   bool writes = false;
   bool blocked = false;  // its guard failed, so its thread never gets past it
   bool spurious = false;
-  bool maximal = true;   // when added, it took the outcome that a first run takes
-  bool mirrors = false;  // so far its thread has only read, and from the same writes as its twin
+  bool maximal = true;  // when added, it took the outcome that a first run takes
+  bool mirrors =
+      false;  // so far its thread has only read, and from the same writes as its symmetric thread
 
   // The search's notes.
   bool pinned = false;     // this write revisited a read, and may never be deleted

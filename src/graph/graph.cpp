@@ -70,7 +70,7 @@ Event& Graph::append(ThreadId thread, const Action& action, Outcome outcome) {
       break;
     case Kind::Spawn:
       threads_[indexOf(action.otherThread())].spawn = stamp;
-      hasTwins_ = hasTwins_ || action.expected != 0;
+      hasSymmetry_ = hasSymmetry_ || action.expected != 0;
       break;
     case Kind::Join:
       event.source = outcome.source;
@@ -79,7 +79,7 @@ Event& Graph::append(ThreadId thread, const Action& action, Outcome outcome) {
       break;
   }
   computeViews(event, stamp, previous);
-  if (hasTwins_) followTwin(event, stamp);
+  if (hasSymmetry_) followSymmetric(event, stamp);
   if (event.accesses()) linkAccess(event, stamp, outcome.source);
   return event;
 }
@@ -87,13 +87,13 @@ Event& Graph::append(ThreadId thread, const Action& action, Outcome outcome) {
 // Release sequences are C++20's: only updates continue one.
 void Graph::computeViews(Event& event, Stamp stamp, Stamp previous) {
   const View ordered = row(stamp, kHappensBefore);
-  const View history = row(stamp, kPast);
-  static_assert(kPast == kHappensBefore + 1);
+  const View history = row(stamp, kCausalPrefix);
+  static_assert(kCausalPrefix == kHappensBefore + 1);
   views::copy(ordered, row(previous, kHappensBefore), 2 * width_);
   ordered[indexOf(event.thread)] = history[indexOf(event.thread)] = event.step + 1;
 
   if (event.source != kInitial) {
-    views::join(history, row(event.source, kPast), width_);
+    views::join(history, row(event.source, kCausalPrefix), width_);
     if (event.action.kind == Kind::Join) {
       views::join(ordered, row(event.source, kHappensBefore), width_);
     } else if (isAcquire(event)) {
@@ -115,16 +115,17 @@ void Graph::computeViews(Event& event, Stamp stamp, Stamp previous) {
   if (event.reads()) views::join(released, row(event.source, kReleased), width_);
 }
 
-void Graph::followTwin(Event& event, Stamp stamp) {
+void Graph::followSymmetric(Event& event, Stamp stamp) {
   const Action& action = event.action;
   if (action.kind == Kind::Spawn && action.expected != 0) {
-    // Twins must be alike in what they race with, so neither knows what came between their spawns.
+    // Symmetric threads must be alike in what they race with, so neither knows what came between
+    // their spawns.
     const Stamp first = before(static_cast<ThreadId>(action.expected - 1), 0);
     views::copy(row(stamp, kHappensBefore), row(first, kHappensBefore), width_);
   }
   const Stamp leader = leaderOf(event.thread, event.step, action);
   if (leader == kInitial) return;
-  views::join(row(stamp, kPast), row(leader, kPast), width_);
+  views::join(row(stamp, kCausalPrefix), row(leader, kCausalPrefix), width_);
   const Event& other = (*this)[leader];
   event.mirrors = !event.writes && !other.writes && !event.blocked && !other.blocked &&
                   event.source == other.source && event.spurious == other.spurious;
@@ -151,10 +152,10 @@ void Graph::linkAccess(Event& event, Stamp stamp, Stamp after) {
   event.maximal = position == record.writes.size() && !event.spurious;
   if (event.reads()) {
     std::uint32_t first = record.reads.size();
-    while (first > 0 && views::holds(past(stamp), (*this)[record.reads[first - 1]])) {
-      first -= 1 + (*this)[record.reads[first - 1]].readsInPast;
+    while (first > 0 && views::holds(causalPrefix(stamp), (*this)[record.reads[first - 1]])) {
+      first -= 1 + (*this)[record.reads[first - 1]].readsInPrefix;
     }
-    event.readsInPast = record.reads.size() - first;
+    event.readsInPrefix = record.reads.size() - first;
     record.reads.push(stamp);
   }
   if (event.writes) {
@@ -204,7 +205,7 @@ void Graph::clear() {
 void Graph::assignPart(const Graph& other, Stamp cut, ConstView keep) {
   clear();
   width_ = other.width_;
-  hasTwins_ = other.hasTwins_;
+  hasSymmetry_ = other.hasSymmetry_;
   if (threads_.size() < width_) threads_.resize(width_);
   if (locations_.size() < other.locations_.size()) locations_.resize(other.locations_.size());
 

@@ -3,8 +3,8 @@
 
 #include <vector>
 
+#include "base/stack.hpp"
 #include "graph/event.hpp"
-#include "graph/stack.hpp"
 #include "graph/view.hpp"
 
 namespace heddle {
@@ -13,10 +13,11 @@ namespace heddle {
 // replayed from the front and unbuilt from the back. An update directly follows its source in
 // coherence order.
 //
-// A thread may have an older twin, with which it could change places in any execution. Of such
-// mirror images one is enough (Spore: Kokologiannakis, Marmanis, Vafeiadis, PLDI 2024). While the
-// two have done the same, the twin's event leads: it is in the past of the thread's own, and not
-// after it in coherence. That loses nothing unless hasCoherenceCycle holds for some graph.
+// A thread may have an older symmetric thread, with which it could change places in any execution.
+// Of such mirror images one is enough (Spore: Kokologiannakis, Marmanis, Vafeiadis, PLDI 2024).
+// While the two have done the same, the symmetric thread's event leads: it is in the past of the
+// thread's own, and not after it in coherence. That loses nothing unless hasCoherenceCycle holds
+// for some graph.
 class Graph {
  public:
   struct Location {
@@ -57,22 +58,22 @@ class Graph {
     return before(thread, eventsOf(thread).size());
   }
 
-  [[nodiscard]] bool hasTwins() const { return hasTwins_; }
-  // The twin that has to make this step first, or kNoThread.
-  [[nodiscard]] ThreadId twinAt(ThreadId thread, Step step) const {
+  [[nodiscard]] bool hasSymmetry() const { return hasSymmetry_; }
+  // The symmetric thread that has to make this step first, or kNoThread.
+  [[nodiscard]] ThreadId symmetricAt(ThreadId thread, Step step) const {
     const Stamp spawn = threads_[indexOf(thread)].spawn;
-    if (!hasTwins_ || spawn == kInitial || (step > 0 && !at(thread, step - 1).mirrors))
+    if (!hasSymmetry_ || spawn == kInitial || (step > 0 && !at(thread, step - 1).mirrors))
       return kNoThread;
     return static_cast<ThreadId>((*this)[spawn].action.expected - 1);  // 0 wraps to kNoThread
   }
-  // The twin's event that leads this step, or kInitial.
+  // The symmetric thread's event that leads this step, or kInitial.
   [[nodiscard]] Stamp leaderOf(ThreadId thread, Step step, const Action& action) const {
-    const ThreadId twin = twinAt(thread, step);
-    if (twin == kNoThread || action.kind > Kind::Fence || step >= eventsOf(twin).size())
+    const ThreadId sibling = symmetricAt(thread, step);
+    if (sibling == kNoThread || action.kind > Kind::Fence || step >= eventsOf(sibling).size())
       return kInitial;
-    const Action& leading = at(twin, step).action;
+    const Action& leading = at(sibling, step).action;
     const bool isAlike = leading.kind == action.kind && leading.location == action.location;
-    return isAlike ? eventsOf(twin)[step] : kInitial;
+    return isAlike ? eventsOf(sibling)[step] : kInitial;
   }
 
   // Makes a location known. The value is ignored once the graph has an access of it.
@@ -99,7 +100,7 @@ class Graph {
   // Both include the event itself, and are empty for kInitial. They move when the graph grows.
   [[nodiscard]] ConstView happensBefore(Stamp stamp) const { return row(stamp, kHappensBefore); }
   // The past: everything before the event in program order plus reads-from.
-  [[nodiscard]] ConstView past(Stamp stamp) const { return row(stamp, kPast); }
+  [[nodiscard]] ConstView causalPrefix(Stamp stamp) const { return row(stamp, kCausalPrefix); }
 
   [[nodiscard]] bool isAcquire(const Event& event) const {
     return acquires(event.order) || isPromoted(event);
@@ -126,7 +127,7 @@ class Graph {
   };
 
   // kReleased is what an acquiring read of a write comes to know.
-  enum Row : std::uint8_t { kHappensBefore, kPast, kReleased, kRowsPerEvent };
+  enum Row : std::uint8_t { kHappensBefore, kCausalPrefix, kReleased, kRowsPerEvent };
 
   // kInitial wraps round to the first rows, which stay empty.
   [[nodiscard]] std::size_t offsetOf(Stamp stamp, Row which) const {
@@ -143,7 +144,7 @@ class Graph {
   void widen(std::uint32_t threads);
   void resizeLanes() { lanes_.resize((size() + 1) * kRowsPerEvent * width_); }
   void computeViews(Event& event, Stamp stamp, Stamp previous);
-  void followTwin(Event& event, Stamp stamp);
+  void followSymmetric(Event& event, Stamp stamp);
   void acquireEarlierReads(const Event& fence, View view) const;
   void linkAccess(Event& event, Stamp stamp, Stamp after);
   void clear();
@@ -157,7 +158,7 @@ class Graph {
   std::uint32_t width_ = 0;
   std::uint32_t roots_;
   bool alwaysSynchronises_;
-  bool hasTwins_ = false;
+  bool hasSymmetry_ = false;
 };
 
 }  // namespace heddle

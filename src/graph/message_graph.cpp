@@ -20,10 +20,10 @@ inline void Graph::setClock(Stamp stamp) {
   if (event.step == 0) {
     views::clear(clock, width_);
   } else {
-    views::copy(clock, pastOf(eventsOf(event.process)[event.step - 1]), width_);
+    views::copy(clock, causalPrefixOf(eventsOf(event.process)[event.step - 1]), width_);
   }
   if (event.kind == Kind::Receive && event.partner != kNoEvent) {
-    views::join(clock, pastOf(event.partner), width_);
+    views::join(clock, causalPrefixOf(event.partner), width_);
   }
   clock[event.process] = event.step + 1;
 }
@@ -69,16 +69,18 @@ void Graph::assign(const Graph& from, std::span<const Stamp> kept) {
     Event& event = events_[index] = from[kept[index]];
     if (event.partner != kNoEvent) event.partner = renamed_[indexOf(event.partner)];
     if (event.follows != kNoEvent) event.follows = renamed_[indexOf(event.follows)];
-    views::copy(clocks_.begin() + std::size_t{index} * width_, from.pastOf(kept[index]), width_);
+    views::copy(clocks_.begin() + std::size_t{index} * width_, from.causalPrefixOf(kept[index]),
+                width_);
     enlist(Stamp{index});
   }
 }
 
 void Graph::assignRevisit(const Graph& from, Stamp receive) {
-  const ConstView past = from.pastOf(from.newest());
+  const ConstView causalPrefix = from.causalPrefixOf(from.newest());
   kept_.clear();
   for (std::uint32_t index = 0; index < from.size(); index++) {
-    if (index <= indexOf(receive) || holds(past, from[Stamp{index}])) kept_.push(Stamp{index});
+    if (index <= indexOf(receive) || holds(causalPrefix, from[Stamp{index}]))
+      kept_.push(Stamp{index});
   }
   assign(from, {kept_.begin(), kept_.size()});
 

@@ -9,7 +9,7 @@
 #include <span>
 #include <string>
 
-#include "graph/stack.hpp"
+#include "base/stack.hpp"
 #include "graph/view.hpp"
 
 namespace heddle::messages {
@@ -84,7 +84,7 @@ class Graph {
     return lanes_[process].inbox;
   }
   // Its causal past, itself included.
-  [[nodiscard]] ConstView pastOf(Stamp stamp) const {
+  [[nodiscard]] ConstView causalPrefixOf(Stamp stamp) const {
     return clocks_.begin() + std::size_t{indexOf(stamp)} * width_;
   }
   [[nodiscard]] std::uint32_t count(Fault fault) const {

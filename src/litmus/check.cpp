@@ -85,7 +85,7 @@ class Checker final : public Program {
     const std::optional<Race> race = seen_.isUndefined ? std::nullopt : findRace(graph);
     if (race) reportRace(graph, *race);
     if (interpreter_.crash()) {
-      addFinding(Verdict::Crash, *interpreter_.crash()).story = storyOf(graph, runOf(graph));
+      addFinding(Verdict::Crash, *interpreter_.crash()).trace = traceOf(graph, runOf(graph));
     }
     const bool fails = race || interpreter_.crash();
     if (report::wantsGraphs(settings_) && (isWhole || fails)) {
@@ -150,16 +150,16 @@ class Checker final : public Program {
     return run;
   }
 
-  // The number of the event's line in the run's story.
+  // The number of the event's line in the run's trace.
   static std::uint32_t lineOf(const Run& run, Stamp stamp) {
     return std::ranges::find(run, stamp) - run.begin() + 1;
   }
 
-  [[nodiscard]] report::Story storyOf(const Graph& graph, const Run& run) const {
+  [[nodiscard]] report::Trace traceOf(const Graph& graph, const Run& run) const {
     const report::ExecutionRecord execution = record(graph);
-    report::Story story;
+    report::Trace trace;
     for (const report::ThreadRecord& thread : execution.threads) {
-      story.threads.push_back({thread.id, thread.function});
+      trace.threads.push_back({thread.id, thread.function});
     }
     for (const Stamp stamp : run) {
       const Event& event = graph[stamp];
@@ -167,10 +167,10 @@ class Checker final : public Program {
           execution.threads[indexOf(event.thread)].events[event.step];
       std::string text = report::describe(entry);
       if (entry.source) text += fmt::format(", from ({})", lineOf(run, event.source));
-      story.lines.push_back({indexOf(event.thread), text, entry.position});
+      trace.lines.push_back({indexOf(event.thread), text, entry.position});
     }
-    story.steps = story.lines.size();
-    return story;
+    trace.steps = trace.lines.size();
+    return trace;
   }
 
   // Reports the violation if it is not.
@@ -189,7 +189,7 @@ class Checker final : public Program {
       return execution.threads[indexOf(event.thread)].events[event.step];
     };
     const auto lineInRun = [&](Stamp stamp) { return lineOf(violation->run, stamp); };
-    report::Finding finding{.story = storyOf(graph, violation->run)};
+    report::Finding finding{.trace = traceOf(graph, violation->run)};
     analyses::explainViolation(graph, *violation, {"P", lineInRun, recordOf}, finding);
     result_.findings.assign(1, finding);  // a race's note would speak of states that are not listed
     if (report::wantsGraphs(settings_)) result_.graphs.emplace_back(execution).failing = true;
@@ -214,7 +214,7 @@ class Checker final : public Program {
                                 locationOf(*race.later).name, bothWrite ? "twice" : "and read"),
          .labels = {labelOf(*race.later), labelOf(*race.earlier)},
          .notes = {"a data race is undefined behaviour, so the states above promise nothing"},
-         .story = storyOf(graph, run)});
+         .trace = traceOf(graph, run)});
   }
 
   const LitmusTest& test_;

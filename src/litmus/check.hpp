@@ -5,8 +5,8 @@
 #include <string>
 #include <string_view>
 
+#include "options/settings.hpp"
 #include "report/result.hpp"
-#include "report/settings.hpp"
 
 namespace heddle::litmus {
 

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "graph/check.hpp"
+#include "base/check.hpp"
 
 namespace heddle::litmus {
 namespace {

@@ -5,7 +5,8 @@
 
 namespace heddle {
 
-// Only RC11 and RA allow one. Where they do, Graph's order on twins may leave out executions.
+// Only RC11 and RA allow one. Where they do, Graph's order on symmetric threads may leave out
+// executions.
 [[nodiscard]] bool hasCoherenceCycle(const Graph& graph);
 
 }  // namespace heddle

@@ -6,17 +6,17 @@ bool DeliveryRules::isOpen(const Graph& graph, Stamp send, const Stack<Stamp>& c
                            Scope scope) {
   const Event& event = graph[send];
   if (event.delivery == Delivery::Asynchronous && event.follows == kNoEvent) return true;
-  const ConstView past = graph.pastOf(send);
+  const ConstView causalPrefix = graph.causalPrefixOf(send);
   bool hasRival = false;
   for (const Stamp stamp : candidates) {
     const Event& other = graph[stamp];
     if (stamp == event.follows) return false;
     if (stamp == send || other.delivery != event.delivery) continue;
-    hasRival = hasRival || !holds(graph.pastOf(stamp), event);
+    hasRival = hasRival || !holds(graph.causalPrefixOf(stamp), event);
     const bool isOrdered = event.delivery == Delivery::PeerToPeer
                                ? other.process == event.process
                                : event.delivery != Delivery::Asynchronous;
-    if (isOrdered && holds(past, other)) return false;
+    if (isOrdered && holds(causalPrefix, other)) return false;
   }
   if (event.delivery != Delivery::Mailbox || !hasRival) return true;
 
@@ -31,7 +31,7 @@ bool DeliveryRules::isOpen(const Graph& graph, Stamp send, const Stack<Stamp>& c
 ConstView DeliveryRules::precedence(const Graph& graph, Stamp event, Scope scope) {
   before_.resize(graph.width());
   done_.resize(graph.width());
-  views::copy(before_.begin(), graph.pastOf(event), graph.width());
+  views::copy(before_.begin(), graph.causalPrefixOf(event), graph.width());
   views::clear(done_.begin(), graph.width());
   while (!views::within(before_.begin(), done_.begin(), graph.width())) {
     for (ProcessId process = 0; process < graph.processes(); process++) {
@@ -58,7 +58,7 @@ void DeliveryRules::addOvertakers(const Graph& graph, const Event& send, Scope s
     const Event& source = graph[receive.partner];
     if (source.delivery == Delivery::Mailbox && !holds(before_.begin(), source) &&
         predicates_.accepts(receive, send)) {
-      views::join(before_.begin(), graph.pastOf(receive.partner), graph.width());
+      views::join(before_.begin(), graph.causalPrefixOf(receive.partner), graph.width());
     }
   }
 }

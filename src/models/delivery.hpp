@@ -22,10 +22,10 @@ class Predicates {
 // causal past. For a new receive it is the whole.
 struct Scope {
   Stamp end = kNoEvent;
-  ConstView past = nullptr;  // needed unless the scope is the whole graph
+  ConstView causalPrefix = nullptr;  // needed unless the scope is the whole graph
 
   [[nodiscard]] bool has(Stamp stamp, const Event& event) const {
-    return stamp < end || holds(past, event);
+    return stamp < end || holds(causalPrefix, event);
   }
 };
 

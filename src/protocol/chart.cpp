@@ -50,7 +50,7 @@ class ChartMaker {
   ConstView precedenceOf(Stamp stamp) {
     constexpr std::uint32_t kMostOrdered = 1000;
     return graph_.size() <= kMostOrdered ? machine_.delivery().precedence(graph_, stamp, {})
-                                         : graph_.pastOf(stamp);
+                                         : graph_.causalPrefixOf(stamp);
   }
 
   // With whatever must come before it.

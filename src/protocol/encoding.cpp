@@ -5,7 +5,7 @@
 //   outcome   a choice or a fault; of a receive, 1 + the stamp of its source, or 0 for a timeout
 #include "protocol/encoding.hpp"
 
-#include "graph/bytes.hpp"
+#include "base/bytes.hpp"
 
 namespace heddle::messages {
 

@@ -9,15 +9,15 @@ namespace heddle::protocol {
 
 Summary detail::explore(const Builder& build, const Config& config,
                         const std::vector<Observer*>& observers) {
-  Audience audience(observers);
-  return exploreInThreads(build, config, audience).summary;
+  ObserverList observers(observers);
+  return exploreInThreads(build, config, observers).summary;
 }
 
 Summary detail::replay(const Builder& build, std::string_view saved,
                        const std::vector<Observer*>& observers) {
   const SavedFailure failure = fromWord(saved);
-  Audience audience(observers);
-  Search search(build(), failure.rules, {}, audience);
+  ObserverList observers(observers);
+  Search search(build(), failure.rules, {}, observers);
   FailureList failures;
   failures.listenTo(search);
   const Explorer::Entered entered = search.enter({failure.events});

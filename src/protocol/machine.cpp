@@ -33,12 +33,12 @@ Machine::Machine(detail::Blueprint blueprint, const Rules& rules)
   roster_.maxEvents = rules_.maxEvents;
   for (const detail::Member& member : blueprint_.members) {
     const ProcessId process = processes();
-    const bool isSymmetric = rules.symmetry && member.firstTwin >= 0;
+    const bool isSymmetric = rules.symmetry && member.firstSymmetric >= 0;
     roster_.entries.push_back(
         {member.name.empty() ? fmt::format("process {}", process) : member.name,
          AddressBook::make(process, isSymmetric), isSymmetric, blueprint_.makeMessages()});
     behaviours_.push_back(std::make_unique<Behaviour>(roster_, process, member));
-    if (isSymmetric) twins_.push_back(process);
+    if (isSymmetric) symmetric_.push_back(process);
   }
 }
 
@@ -132,20 +132,20 @@ bool Machine::findNext(messages::Graph& graph, ProcessId process, messages::Even
       event.kind = Kind::Error;
       break;
   }
-  if (!twins_.empty()) followMirror(graph, event);
+  if (!symmetric_.empty()) followMirror(graph, event);
   return true;
 }
 
 bool Machine::findOpening(messages::Graph& graph, messages::Event& event) {
-  return std::ranges::any_of(twins_, [&](ProcessId process) {
+  return std::ranges::any_of(symmetric_, [&](ProcessId process) {
     return isInOpening(graph, process) && findNext(graph, process, event);
   });
 }
 
-// The previous twin's event at this step, if both openings are the same so far.
+// The previous symmetric thread's event at this step, if both openings are the same so far.
 Stamp Machine::findMirror(const messages::Graph& graph, const messages::Event& event) const {
   if (!roster_.entries[event.process].isSymmetric ||
-      blueprint_.members[event.process].firstTwin == event.process) {
+      blueprint_.members[event.process].firstSymmetric == event.process) {
     return kNoEvent;
   }
   const Stack<Stamp>& theirs = graph.eventsOf(event.process - 1);

@@ -84,7 +84,7 @@ class Machine final : public messages::Predicates {
   bool hasFaults_;
   Roster roster_;
   std::vector<std::unique_ptr<detail::Behaviour>> behaviours_;
-  std::vector<ProcessId> twins_;
+  std::vector<ProcessId> symmetric_;
   messages::DeliveryRules delivery_{*this};
   Stack<Stamp> candidates_;
   Stack<std::uint32_t> outcomes_;

@@ -94,7 +94,7 @@ void Monitors::gather(const messages::Graph& graph, Watcher& watcher) {
   for (const Stack<Stamp>& sends : sends_) {
     for (const Stamp send : sends) {
       const ConstView before =
-          hasMailbox ? machine_.delivery().precedence(graph, send, {}) : graph.pastOf(send);
+          hasMailbox ? machine_.delivery().precedence(graph, send, {}) : graph.causalPrefixOf(send);
       const auto isBefore = [&](Stamp other) { return messages::holds(before, graph[other]); };
       for (ProcessId process = 0; process < graph.processes(); process++) {
         needs_[indexOf(send)][process] =

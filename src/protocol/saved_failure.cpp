@@ -4,7 +4,7 @@
 
 #include <charconv>
 
-#include "graph/bytes.hpp"
+#include "base/bytes.hpp"
 #include "workers/saved_file.hpp"
 
 namespace heddle::protocol {

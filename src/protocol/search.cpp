@@ -32,10 +32,10 @@ std::vector<ProcessId> orderOf(const std::vector<int>& priorities, std::uint32_t
 }  // namespace
 
 Search::Search(const detail::Blueprint& blueprint, const Rules& rules, const Policy& policy,
-               Audience& audience)
+               ObserverList& observers)
     : DepthFirst({}, messages::Graph(blueprint.members.size())),
       machine_(blueprint, rules),
-      audience_(audience),
+      observers_(observers),
       order_(orderOf(policy.priorities, machine_.processes())),
       ranks_(order_.size()),
       stopsAtError_(policy.stopsAtError),
@@ -52,7 +52,7 @@ SearchResult Search::run() {
 
 inline void Search::add(const messages::Event& event) {
   graph_.append(event);
-  if (audience_.wantsSteps()) tellAdded();
+  if (observers_.wantsSteps()) tellAdded();
 }
 
 RunEnd Search::visit() {
@@ -106,7 +106,7 @@ void Search::takeBackLast() {
     for (std::uint32_t index = outcomes.size(); index-- > 0;) {
       if (outcomes[index] != event.outcome()) branches_.push(outcomes[index]);
     }
-    if (audience_.wantsSteps() && event.kind == Kind::Receive) tellClosedSources(event);
+    if (observers_.wantsSteps() && event.kind == Kind::Receive) tellClosedSources(event);
   }
   if (branches_.size() == firstBranch) return;
   forks_.push({.action = event,
@@ -129,12 +129,12 @@ bool Search::takeBranch() {
   event.setOutcome(branch);
   event.expanded = true;
   graph_.append(event);
-  if (audience_.wantsSteps() && event.kind == Kind::Receive) tellSource(event.partner);
+  if (observers_.wantsSteps() && event.kind == Kind::Receive) tellSource(event.partner);
   return true;
 }
 
 void Search::revisit(Stamp receive) {
-  if (audience_.wantsSteps()) tellRevisit(receive);
+  if (observers_.wantsSteps()) tellRevisit(receive);
   messages::Graph& parent = descend(indexOf(receive));
   graph_.assignRevisit(parent, receive);
   parent.removeLast();
@@ -145,28 +145,28 @@ void Search::revisit(Stamp receive) {
 // finds every receive that the last send may revisit.
 void Search::listRevisits() {
   const messages::Event& send = graph_.last();
-  const ConstView past = graph_.pastOf(graph_.newest());
+  const ConstView causalPrefix = graph_.causalPrefixOf(graph_.newest());
   const auto isTarget = [&](const messages::Event& event) {
     return event.kind == Kind::Receive && event.process == send.to && machine_.accepts(event, send);
   };
   const Stack<Stamp>& theirs = graph_.eventsOf(send.to);
-  const Stamp* const oldest = std::find_if(theirs.begin() + past[send.to], theirs.end(),
+  const Stamp* const oldest = std::find_if(theirs.begin() + causalPrefix[send.to], theirs.end(),
                                            [&](Stamp stamp) { return isTarget(graph_[stamp]); });
   if (oldest == theirs.end()) return;
 
   before_.resize(graph_.width());
-  views::copy(before_.begin(), past, graph_.width());
+  views::copy(before_.begin(), causalPrefix, graph_.width());
   before_[send.process]--;
   bool isAllCanonical = true;
   for (std::uint32_t index = graph_.size(); index-- > indexOf(*oldest);) {
     const Stamp stamp{index};
-    if (messages::holds(past, graph_[stamp])) continue;
+    if (messages::holds(causalPrefix, graph_[stamp])) continue;
     isAllCanonical = isAllCanonical && isCanonical(stamp);
-    if (!isAllCanonical && !audience_.wantsSteps()) return;
+    if (!isAllCanonical && !observers_.wantsSteps()) return;
     if (!isTarget(graph_[stamp])) continue;
     if (isAllCanonical && canRevisit(stamp)) {
       branches_.push(index);
-    } else if (audience_.wantsSteps()) {
+    } else if (observers_.wantsSteps()) {
       tellUnmade(stamp, !isAllCanonical);
     }
   }
@@ -193,7 +193,7 @@ bool Search::isCanonical(Stamp stamp) {
 
 bool Search::canRevisit(Stamp receive) {
   const Stamp send = graph_.newest();
-  const messages::Scope scope{receive, graph_.pastOf(send)};
+  const messages::Scope scope{receive, graph_.causalPrefixOf(send)};
   return machine_.delivery().isOpen(graph_, send,
                                     machine_.candidatesOf(graph_, graph_[receive], scope), scope);
 }

@@ -8,8 +8,8 @@
 #pragma once
 
 #include "explore/depth_first.hpp"
-#include "protocol/audience.hpp"
 #include "protocol/monitors.hpp"
+#include "protocol/observer_list.hpp"
 
 namespace heddle::protocol {
 
@@ -34,7 +34,7 @@ class Search final : public DepthFirst<Search, messages::Graph, messages::Event,
  public:
   // Throws std::invalid_argument.
   Search(const detail::Blueprint& blueprint, const Rules& rules, const Policy& policy,
-         Audience& audience);
+         ObserverList& observers);
 
   SearchResult run() override;
   RunEnd visit() override;
@@ -87,7 +87,7 @@ class Search final : public DepthFirst<Search, messages::Graph, messages::Event,
 
   Machine machine_;
   Monitors monitors_{machine_};
-  Audience& audience_;
+  ObserverList& observers_;
   std::function<void(const Problem&)> onFailure_;
   std::vector<ProcessId> order_;
   std::vector<std::uint32_t> ranks_;  // the inverse

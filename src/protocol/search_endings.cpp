@@ -25,9 +25,9 @@ RunEnd Search::conclude() {
   for (ProcessId process = 0; outcome == ExecutionKind::blocked && process < graph_.processes();
        process++) {
     if (machine_.findDeadlock(graph_, process) == nullptr) continue;
-    audience_.tell(&Observer::on_thread_blocked, snapshot, process);
+    observers_.tell(&Observer::on_thread_blocked, snapshot, process);
   }
-  audience_.tell(&Observer::on_execution, snapshot, outcome);
+  observers_.tell(&Observer::on_execution, snapshot, outcome);
   if (outcome != ExecutionKind::full && onFailure_) onFailure_(problem_);
   if (halts) return RunEnd::Halt;
   return outcome <= ExecutionKind::blocked ? RunEnd::Complete : RunEnd::Discarded;

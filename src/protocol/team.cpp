@@ -4,7 +4,7 @@
 #include <thread>
 
 #include "explore/subtree.hpp"
-#include "report/cores.hpp"
+#include "options/cores.hpp"
 #include "workers/clock.hpp"
 
 namespace heddle::protocol {
@@ -119,8 +119,8 @@ class Team {
 
 }  // namespace
 
-Conclusion exploreInThreads(const detail::Builder& build, const Config& config, Audience& audience,
-                            std::uint32_t maxEvents) {
+Conclusion exploreInThreads(const detail::Builder& build, const Config& config,
+                            ObserverList& observers, std::uint32_t maxEvents) {
   if (!(config.timeout >= 0)) throw std::invalid_argument("the timeout must be 0 or more");
   unsigned threads = std::min(kMostThreads, config.threads != 0 ? config.threads : usableCores());
   if (config.max_executions != 0) threads = 1;
@@ -130,7 +130,7 @@ Conclusion exploreInThreads(const detail::Builder& build, const Config& config, 
   for (unsigned index = 0; index < threads; index++) {
     searches.push_back(std::make_unique<Search>(
         build(), Rules{config.faults, config.symmetry, maxEvents},
-        Policy{config.priorities, config.stop_on_error, config.stop_on_deadlock}, audience));
+        Policy{config.priorities, config.stop_on_error, config.stop_on_deadlock}, observers));
     if (searches.back()->machine().processes() != searches.front()->machine().processes()) {
       throw std::invalid_argument("each thread must be built the same system");
     }

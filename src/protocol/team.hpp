@@ -39,6 +39,6 @@ class FailureList {
 
 // Throws what `explore` does.
 [[nodiscard]] Conclusion exploreInThreads(const detail::Builder& build, const Config& config,
-                                          Audience& audience, std::uint32_t maxEvents = 0);
+                                          ObserverList& observers, std::uint32_t maxEvents = 0);
 
 }  // namespace heddle::protocol

@@ -3,7 +3,7 @@ add_subdirectory(page)
 add_library(heddle_report STATIC
   chart_text.cpp declarations.cpp document.cpp dot.cpp execution_record.cpp fix_text.cpp html.cpp
   input_file.cpp json.cpp json_reader.cpp junit.cpp listing.cpp outputs.cpp print.cpp sarif.cpp
-  settings.cpp snippet.cpp source.cpp story_table.cpp history_table.cpp terminal.cpp text.cpp
+  ../options/settings.cpp snippet.cpp source.cpp trace_table.cpp history_table.cpp terminal.cpp text.cpp
   verdict.cpp)
 target_link_libraries(heddle_report
   PUBLIC heddle_models fmt::fmt

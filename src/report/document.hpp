@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
+#include "options/settings.hpp"
 #include "report/result.hpp"
-#include "report/settings.hpp"
 
 namespace heddle::report {
 

@@ -71,14 +71,14 @@ std::string drawHistory(const History& history, Palette paint) {
   return text;
 }
 
-Story withPositions(Story story) {
-  for (Story::Line& line : story.lines) {
+Trace withPositions(Trace trace) {
+  for (Trace::Line& line : trace.lines) {
     if (!line.position.isKnown()) continue;
     line.text +=
         fmt::format("  [{}:{}]", std::filesystem::path(line.position.file).filename().string(),
                     line.position.line);
   }
-  return story;
+  return trace;
 }
 
 }  // namespace heddle::report

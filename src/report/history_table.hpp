@@ -10,7 +10,7 @@ namespace heddle::report {
 // A column for each thread, with time going down.
 [[nodiscard]] std::string drawHistory(const History& history, Palette paint);
 
-// A client has no source to quote, so each line of its story names its own.
-[[nodiscard]] Story withPositions(Story story);
+// A client has no source to quote, so each line of its trace names its own.
+[[nodiscard]] Trace withPositions(Trace trace);
 
 }  // namespace heddle::report

@@ -25,12 +25,12 @@ Json positionJson(const SourcePosition& position) {
   return {{"file", position.file}, {"line", position.line}, {"column", position.column}};
 }
 
-Json storyLineJson(std::uint32_t line) { return line == 0 ? Json() : Json(line); }
+Json traceLineJson(std::uint32_t line) { return line == 0 ? Json() : Json(line); }
 
 Json labelJson(const Label& label) {
   return {{"position", positionJson(label.position)},
           {"text", label.text},
-          {"story_line", storyLineJson(label.storyLine)}};
+          {"story_line", traceLineJson(label.traceLine)}};
 }
 
 Json frameJson(const Frame& frame) {
@@ -46,23 +46,23 @@ Json stackJson(const StackTrace& stack) {
           {"started", positionJson(stack.started)}};
 }
 
-Json storyThreadJson(const Story::Thread& thread) {
+Json traceThreadJson(const Trace::Thread& thread) {
   return {{"id", thread.id}, {"function", thread.function}};
 }
 
-Json storyJson(const Story& story) {
-  const auto lineJson = [&](const Story::Line& line) -> Json {
-    return {{"number", &line - story.lines.data() + 1},
+Json traceJson(const Trace& trace) {
+  const auto lineJson = [&](const Trace::Line& line) -> Json {
+    return {{"number", &line - trace.lines.data() + 1},
             {"thread", line.thread},
             {"text", line.text},
             {"position", positionJson(line.position)},
             {"skipped_before", line.skippedBefore},
-            {"source", storyLineJson(line.source)},
+            {"source", traceLineJson(line.source)},
             {"synchronises", line.synchronises}};
   };
-  return {{"threads", listOf(story.threads, storyThreadJson)},
-          {"lines", listOf(story.lines, lineJson)},
-          {"steps", story.steps}};
+  return {{"threads", listOf(trace.threads, traceThreadJson)},
+          {"lines", listOf(trace.lines, lineJson)},
+          {"steps", trace.steps}};
 }
 
 // It travels between Heddle's own processes and into pages, and is no part of the schema.
@@ -71,7 +71,7 @@ Json pictureJson(const Picture& picture) {
     return {{"thread", step.thread},
             {"text", step.text},
             {"position", positionJson(step.position)},
-            {"number", step.storyLine},
+            {"number", step.traceLine},
             {"within", step.library},
             {"bookkeeping", step.isBookkeeping}};
   };
@@ -83,7 +83,7 @@ Json pictureJson(const Picture& picture) {
   const auto nameJson = [](const Picture::Name& name) -> Json {
     return {{"name", name.name}, {"meaning", name.meaning}};
   };
-  return {{"threads", listOf(picture.threads, storyThreadJson)},
+  return {{"threads", listOf(picture.threads, traceThreadJson)},
           {"steps", listOf(picture.steps, stepJson)},
           {"edges", listOf(picture.edges, edgeJson)},
           {"names", listOf(picture.names, nameJson)},
@@ -120,8 +120,8 @@ Json historyJson(const History& history) {
 
 Json linkJson(const CycleLink& link) {
   return {{"relation", link.relation},
-          {"from", storyLineJson(link.from)},
-          {"to", storyLineJson(link.to)}};
+          {"from", traceLineJson(link.from)},
+          {"to", traceLineJson(link.to)}};
 }
 
 Json fixJson(const Fix& fix) {
@@ -148,7 +148,7 @@ Json findingJson(const Finding& finding) {
       {"labels", listOf(finding.labels, labelJson)},
       {"stacks", listOf(finding.stacks, stackJson)},
       {"notes", finding.notes},
-      {"story", storyJson(finding.story)},
+      {"story", traceJson(finding.trace)},
       {"why", finding.why},
       {"help", finding.help},
       {"edits", listOf(finding.edits, editJson)},
@@ -266,7 +266,7 @@ std::string toJson(const Result& result, bool withGraphs, bool withPictures) {
   if (result.relaxation) json["relaxation"] = fixJson(*result.relaxation);
   if (withGraphs) json["graphs"] = listOf(result.graphs, graphJson);
   for (std::size_t index = 0; withPictures && index < result.findings.size(); index++) {
-    const std::shared_ptr<const Picture>& picture = result.findings[index].story.picture;
+    const std::shared_ptr<const Picture>& picture = result.findings[index].trace.picture;
     if (picture) json["findings"][index]["picture"] = pictureJson(*picture);
   }
   // ASCII alone, so that no control character reaches a terminal. Invalid UTF-8 becomes U+FFFD.

@@ -61,7 +61,7 @@ StackTrace stackIn(const Json& json) {
           positionIn(json.at("started"))};
 }
 
-Story::Thread threadIn(const Json& json) { return {json.at("id"), json.at("function")}; }
+Trace::Thread threadIn(const Json& json) { return {json.at("id"), json.at("function")}; }
 
 Picture pictureIn(const Json& json) {
   const auto stepIn = [](const Json& step) {
@@ -79,23 +79,23 @@ Picture pictureIn(const Json& json) {
           listIn(json.at("edges"), edgeIn), listIn(json.at("names"), nameIn), json.at("omitted")};
 }
 
-Story storyIn(const Json& json) {
+Trace traceIn(const Json& json) {
   const auto lineIn = [](const Json& line) {
-    return Story::Line{line.at("thread"),
+    return Trace::Line{line.at("thread"),
                        line.at("text"),
                        positionIn(line.at("position")),
                        line.at("skipped_before"),
                        indexIn(line.value("source", Json())).value_or(0),
                        line.value("synchronises", false)};
   };
-  Story story{listIn(json.at("threads"), threadIn), listIn(json.at("lines"), lineIn),
+  Trace trace{listIn(json.at("threads"), threadIn), listIn(json.at("lines"), lineIn),
               json.at("steps")};
-  for (const Story::Line& line : story.lines) {
-    if (std::ranges::count(story.threads, line.thread, &Story::Thread::id) == 0) {
+  for (const Trace::Line& line : trace.lines) {
+    if (std::ranges::count(trace.threads, line.thread, &Trace::Thread::id) == 0) {
       throw std::runtime_error("its story has a line of an unknown thread");
     }
   }
-  return story;
+  return trace;
 }
 
 Chart chartIn(const Json& json) {
@@ -160,7 +160,7 @@ Finding findingIn(const Json& json) {
                   .labels = listIn(json.at("labels"), labelIn),
                   .stacks = listIn(json.at("stacks"), stackIn),
                   .notes = json.at("notes"),
-                  .story = storyIn(json.at("story")),
+                  .trace = traceIn(json.at("story")),
                   .why = json.at("why"),
                   .help = json.at("help"),
                   .edits = listIn(json.at("edits"), editIn),
@@ -170,7 +170,7 @@ Finding findingIn(const Json& json) {
   if (json.contains("cycle")) finding.cycle = listIn(json.at("cycle"), linkIn);
   if (json.contains("fix")) finding.fix = fixIn(json.at("fix"));
   if (json.contains("picture")) {
-    finding.story.picture = std::make_shared<Picture>(pictureIn(json.at("picture")));
+    finding.trace.picture = std::make_shared<Picture>(pictureIn(json.at("picture")));
   }
   return finding;
 }

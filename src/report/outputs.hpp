@@ -6,7 +6,7 @@
 #include <string>
 #include <string_view>
 
-#include "report/settings.hpp"
+#include "options/settings.hpp"
 
 namespace heddle::report {
 
@@ -32,7 +32,7 @@ inline constexpr std::array kOutputOptions = {
 void setOutputFile(const OutputOption& option, const std::string& file, Settings& settings);
 void copyOutputFiles(const Settings& from, Settings& to);
 
-// Whether a failing execution should be kept whole, in Story::picture.
+// Whether a failing execution should be kept whole, in Trace::picture.
 [[nodiscard]] inline bool wantsPicture(const Settings& settings) {
   return settings.keepsPicture || !settings.htmlFile.empty();
 }

@@ -1,4 +1,4 @@
-// A whole execution with its edges, for a page. A story is the part of it that fits a terminal.
+// A whole execution with its edges, for a page. A trace is the part of it that fits a terminal.
 #pragma once
 
 #include <cstdint>
@@ -14,7 +14,7 @@ struct Picture {
     std::uint32_t thread = 0;
     std::string text;
     SourcePosition position;
-    std::uint32_t storyLine = 0;  // from 1; 0 if the story leaves it out
+    std::uint32_t traceLine = 0;  // from 1; 0 if the trace leaves it out
     std::string library;          // the library function that the user's code called, if any
     bool isBookkeeping = false;   // a library at work on its threads, panics or output
   };
@@ -39,7 +39,7 @@ struct Picture {
     std::string meaning;
   };
 
-  std::vector<Story::Thread> threads;
+  std::vector<Trace::Thread> threads;
   std::vector<Step> steps;
   std::vector<Edge> edges;
   std::vector<Name> names;

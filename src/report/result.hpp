@@ -23,7 +23,7 @@ namespace heddle::report {
 struct Label {
   SourcePosition position;
   std::string text;
-  std::uint32_t storyLine = 0;  // from 1; 0 if it has none
+  std::uint32_t traceLine = 0;  // from 1; 0 if it has none
 };
 
 struct Frame {
@@ -42,7 +42,7 @@ struct StackTrace {
 struct Picture;
 
 // The steps of the failing execution that are worth reading, in the order in which they ran.
-struct Story {
+struct Trace {
   struct Thread {
     std::uint32_t id = 0;
     std::string function;
@@ -73,7 +73,7 @@ struct Edit {
 // One edge of a cycle that no interleaving can have.
 struct CycleLink {
   std::string relation;    // "po", "spawn", "join", "rf", "sync", "mo" or "fr"
-  std::uint32_t from = 0;  // both are lines of the story, from 1; 0 if it has none for that end
+  std::uint32_t from = 0;  // both are lines of the trace, from 1; 0 if it has none for that end
   std::uint32_t to = 0;
 };
 
@@ -84,7 +84,7 @@ struct Finding {
   std::vector<Label> labels;  // the first is where it went wrong
   std::vector<StackTrace> stacks;
   std::vector<std::string> notes;
-  Story story;
+  Trace trace;
   std::optional<Chart> chart;      // of a protocol
   std::optional<History> history;  // of a data structure's client
   std::vector<std::string> why;    // sentences

@@ -140,10 +140,10 @@ class Writer {
   // Where it went wrong, or failing that the nearest thing that is known.
   [[nodiscard]] SourcePosition placeOf(const Finding& finding, const Check& check) const {
     std::vector<SourcePosition> places;
-    places.reserve(finding.labels.size() + finding.story.lines.size());
+    places.reserve(finding.labels.size() + finding.trace.lines.size());
     for (const Label& label : finding.labels) places.push_back(label.position);
     const std::size_t labelled = places.size();
-    for (const Story::Line& line : finding.story.lines) places.push_back(line.position);
+    for (const Trace::Line& line : finding.trace.lines) places.push_back(line.position);
     if (finding.chart) {
       for (const Chart::Step& step : finding.chart->steps) places.push_back(step.position);
     }
@@ -171,7 +171,7 @@ class Writer {
                    {"locations", Json::array({locationOf(place, "")})}};
     for (const Label& label : finding.labels) {
       if (!label.position.isKnown()) continue;
-      const std::string step = label.storyLine == 0 ? "" : fmt::format("({}) ", label.storyLine);
+      const std::string step = label.traceLine == 0 ? "" : fmt::format("({}) ", label.traceLine);
       Json location = locationOf(label.position, step + label.text);
       location["id"] = &label - finding.labels.data();
       result["relatedLocations"].push_back(std::move(location));
@@ -231,7 +231,7 @@ class Writer {
       const std::string words = fmt::format("({}) {}: {}", number, actor, text);
       steps.push_back({{"location", locationOf(position, words)}, {"executionOrder", number}});
     };
-    for (const Story::Line& line : finding.story.lines) {
+    for (const Trace::Line& line : finding.trace.lines) {
       addStep(line.position, threadTitle(line.thread, ""), line.text);
     }
     if (!finding.chart || number > 0) return steps;

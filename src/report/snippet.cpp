@@ -113,7 +113,7 @@ class SnippetWriter {
   void label(const Label& label, char mark, Tone tone) {
     std::optional<std::string> line = readLine(label.position);
     std::string words = printable(label.text);
-    if (label.storyLine != 0) words = fmt::format("({}) {}", label.storyLine, words);
+    if (label.traceLine != 0) words = fmt::format("({}) {}", label.traceLine, words);
     if (!line) {
       text_ +=
           fmt::format("{} {}\n", gutter(std::to_string(label.position.line)), paint_(tone, words));
@@ -181,7 +181,7 @@ std::string drawSnippets(const std::vector<Label>& labels, std::size_t margin, T
       if (label.position.isKnown() && label.position.file == file) inFile.push_back(&label);
     }
     std::ranges::sort(inFile, {}, [](const Label* label) {
-      return std::tuple(label->position.line, label->storyLine, label);
+      return std::tuple(label->position.line, label->traceLine, label);
     });
     writer.heading(first.position);
     for (const Label* label : inFile) {

@@ -10,8 +10,8 @@
 #include "report/history_table.hpp"
 #include "report/print.hpp"
 #include "report/snippet.hpp"
-#include "report/story_table.hpp"
 #include "report/text.hpp"
+#include "report/trace_table.hpp"
 
 namespace heddle::report {
 namespace {
@@ -206,9 +206,9 @@ std::string toTerminal(const Result& result, bool colour) {
     if (finding.chart) addParagraph(drawChart(*finding.chart, paint));
     if (finding.history) addParagraph(drawHistory(*finding.history, paint));
     if (isAboutCalls) addParagraph(drawAdvice(finding, margin, paint));
-    if (!finding.story.lines.empty()) {
+    if (!finding.trace.lines.empty()) {
       addParagraph(
-          drawStory(finding.history ? withPositions(finding.story) : finding.story, paint));
+          drawTrace(finding.history ? withPositions(finding.trace) : finding.trace, paint));
     }
     if (!finding.output.empty()) addParagraph(drawOutput(finding.output, paint));
     if (!isAboutCalls) addParagraph(drawAdvice(finding, margin, paint));

@@ -7,8 +7,8 @@
 #include <fstream>
 #include <nlohmann/json.hpp>
 
+#include "options/launch.hpp"
 #include "report/json_reader.hpp"
-#include "report/launch.hpp"
 
 namespace heddle::suite {
 namespace {

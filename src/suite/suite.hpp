@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
-#include "report/cores.hpp"
-#include "report/settings.hpp"
+#include "options/cores.hpp"
+#include "options/settings.hpp"
 #include "suite/outcome.hpp"
 
 namespace heddle::suite {

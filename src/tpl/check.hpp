@@ -1,8 +1,8 @@
 // `heddle check FILE.tpl`: a program's executions, one by one.
 #pragma once
 
+#include "options/settings.hpp"
 #include "report/result.hpp"
-#include "report/settings.hpp"
 #include "tpl/lexer.hpp"
 
 namespace heddle::tpl {

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "graph/check.hpp"
+#include "base/check.hpp"
 #include "tpl/findings.hpp"
 #include "tpl/states/monitor.hpp"
 

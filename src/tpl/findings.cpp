@@ -42,9 +42,9 @@ bool Narrator::isWorthTelling(const Event& event) const {
          (site == 0 || code[site - 1].position != code[site].position);
 }
 
-report::Story::Line Narrator::describe(const Event& event) const {
+report::Trace::Line Narrator::describe(const Event& event) const {
   const Instruction& instruction = instructionOf(source_, event);
-  report::Story::Line line{indexOf(event.thread), quote(instruction),
+  report::Trace::Line line{indexOf(event.thread), quote(instruction),
                            placeIn(file_, instruction.position)};
   if (!event.accesses()) return line;
   const bool showsValues = !source_.locations[instruction.location].isHidden;
@@ -64,16 +64,16 @@ report::Story::Line Narrator::describe(const Event& event) const {
   return line;
 }
 
-report::Story Narrator::tell(std::size_t count, const std::vector<Stamp>& important) {
+report::Trace Narrator::tell(std::size_t count, const std::vector<Stamp>& important) {
   const std::span<const Event> events(graph_.events().begin(), count);
-  report::Story story;
+  report::Trace trace;
   for (std::uint32_t thread = 0; thread < source_.threads.size(); thread++) {
-    story.threads.push_back({thread, source_.threads[thread].name});
+    trace.threads.push_back({thread, source_.threads[thread].name});
   }
-  story.steps =
+  trace.steps =
       std::ranges::count_if(events, [&](const Event& event) { return isWorthTelling(event); });
   lines_.assign(graph_.size(), 0);
-  std::uint64_t left = story.steps;
+  std::uint64_t left = trace.steps;
   std::uint64_t skipped = 0;
   for (const Event& event : events) {
     if (!isWorthTelling(event)) continue;
@@ -82,21 +82,21 @@ report::Story Narrator::tell(std::size_t count, const std::vector<Stamp>& import
       skipped++;
       continue;
     }
-    story.lines.push_back(describe(event));
-    story.lines.back().skippedBefore = std::exchange(skipped, 0);
-    lines_[indexOf(stamp)] = story.lines.size();
+    trace.lines.push_back(describe(event));
+    trace.lines.back().skippedBefore = std::exchange(skipped, 0);
+    lines_[indexOf(stamp)] = trace.lines.size();
   }
-  return story;
+  return trace;
 }
 
 void Narrator::endWith(report::Finding& finding, const Step& step, const std::string& act) const {
   const Instruction& instruction = step.instructionIn(source_);
   const report::SourcePosition position = placeIn(file_, instruction.position);
-  report::Story& story = finding.story;
-  story.lines.push_back({step.thread, quote(instruction) + " " + act, position});
-  story.steps++;
+  report::Trace& trace = finding.trace;
+  trace.lines.push_back({step.thread, quote(instruction) + " " + act, position});
+  trace.steps++;
   finding.labels.insert(finding.labels.begin(), {position, fmt::format("T{} {}", step.thread, act),
-                                                 static_cast<std::uint32_t>(story.lines.size())});
+                                                 static_cast<std::uint32_t>(trace.lines.size())});
 }
 
 report::Finding Narrator::localFault(const Step& step) {
@@ -104,7 +104,7 @@ report::Finding Narrator::localFault(const Step& step) {
   report::Finding finding{.verdict = isAssertion ? Verdict::Assertion : Verdict::Error,
                           .message = fmt::format("`{}` {}", step.instructionIn(source_).text,
                                                  isAssertion ? "can fail" : "can divide by zero"),
-                          .story = tell(graph_.size(), {})};
+                          .trace = tell(graph_.size(), {})};
   endWith(finding, step, isAssertion ? "fails" : "divides by zero");
   return finding;
 }
@@ -115,7 +115,7 @@ report::Finding Narrator::race(const Event& earlier, const Event& later) {
       .message = fmt::format("`{}` is written {} with nothing to order the two",
                              source_.locations[indexOf(later.action.location)].name,
                              earlier.writes && later.writes ? "twice" : "and read"),
-      .story = tell(indexOf(graph_.stampOf(later)) + 1, {graph_.stampOf(earlier)})};
+      .trace = tell(indexOf(graph_.stampOf(later)) + 1, {graph_.stampOf(earlier)})};
   for (const Event* event : {&later, &earlier}) {
     finding.labels.push_back({placeIn(file_, instructionOf(source_, *event).position),
                               fmt::format("T{} {} it, not atomically", indexOf(event->thread),
@@ -124,14 +124,14 @@ report::Finding Narrator::race(const Event& earlier, const Event& later) {
   }
   finding.why = {fmt::format(
       "({}) does not happen before ({}): no release after the one is acquired before the other.",
-      finding.labels[1].storyLine, finding.labels[0].storyLine)};
+      finding.labels[1].traceLine, finding.labels[0].traceLine)};
   return finding;
 }
 
 report::Finding Narrator::violation(const analyses::Violation& violation) {
   std::vector<Stamp> important{violation.stale};
   for (const analyses::Link& link : violation.cycle) important.push_back(link.to);
-  report::Finding finding{.story = tell(graph_.size(), important)};
+  report::Finding finding{.trace = tell(graph_.size(), important)};
   const auto recordOf = [&](const Event& event) {
     report::EventRecord record = report::recordEvent(graph_, event);
     complete(event, record);

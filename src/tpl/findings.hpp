@@ -28,10 +28,10 @@ class Narrator {
  private:
   void complete(const Event& event, report::EventRecord& record) const;
   // Of the first `count` events: the last ones, and the `important` ones wherever they are.
-  [[nodiscard]] report::Story tell(std::size_t count, const std::vector<Stamp>& important);
+  [[nodiscard]] report::Trace tell(std::size_t count, const std::vector<Stamp>& important);
   [[nodiscard]] bool isWorthTelling(const Event& event) const;
-  [[nodiscard]] report::Story::Line describe(const Event& event) const;
-  // Adds the step as the story's last line, and as the finding's first label.
+  [[nodiscard]] report::Trace::Line describe(const Event& event) const;
+  // Adds the step as the trace's last line, and as the finding's first label.
   void endWith(report::Finding& finding, const Step& step, const std::string& act) const;
   [[nodiscard]] std::uint32_t lineOf(Stamp stamp) const {
     return stamp == kInitial ? 0 : lines_[indexOf(stamp)];
@@ -40,7 +40,7 @@ class Narrator {
   const Source& source_;
   const std::string& file_;
   const Graph& graph_;
-  std::vector<std::uint32_t> lines_;  // in the story, by stamp; 0 for an event that it leaves out
+  std::vector<std::uint32_t> lines_;  // in the trace, by stamp; 0 for an event that it leaves out
 };
 
 }  // namespace heddle::tpl

@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "graph/check.hpp"
+#include "base/check.hpp"
 #include "tpl/events.hpp"
 
 namespace heddle::tpl {

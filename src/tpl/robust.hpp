@@ -1,8 +1,8 @@
 // `heddle robust FILE.tpl`.
 #pragma once
 
+#include "options/settings.hpp"
 #include "report/result.hpp"
-#include "report/settings.hpp"
 #include "tpl/question.hpp"
 #include "tpl/source.hpp"
 

@@ -1,7 +1,7 @@
 find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 
 add_library(heddle_workers STATIC
-  cluster.cpp coordinator.cpp dispatcher.cpp engine.cpp forked_crew.cpp ledger.cpp origin.cpp
+  cluster.cpp coordinator.cpp dispatcher.cpp engine.cpp forked_pool.cpp work_queue.cpp origin.cpp
   progress.cpp recipe.cpp relocation.cpp resume_file.cpp saved_file.cpp shards.cpp shortfalls.cpp
   teamwork.cpp worker.cpp)
 target_include_directories(heddle_workers SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR})

@@ -41,11 +41,11 @@ std::optional<Received> receiveWithin(const MpiPlugin& mpi, double seconds) {
   return received;
 }
 
-class MpiCrew final : public Crew {
+class MpiPool final : public WorkerPool {
  public:
-  MpiCrew(const MpiPlugin& mpi, int ranks) : mpi_(mpi), ranks_(ranks) {}
+  MpiPool(const MpiPlugin& mpi, int ranks) : mpi_(mpi), ranks_(ranks) {}
 
-  ~MpiCrew() override {
+  ~MpiPool() override {
     for (int rank = 1; rank < ranks_; rank++) sendTo(mpi_, rank, kDismissal);
     for (int left = ranks_ - 1; left > 0;) {
       if (receiveWithin(mpi_, HUGE_VAL)->from.tag == kDismissal) left--;
@@ -142,7 +142,7 @@ Membership joinCluster(const std::filesystem::path& libraryFolder, std::uint64_t
         "this is one of several tasks, but MPI cannot reach the others; try `srun --mpi=pmix`, or "
         "give each task a --shard");
   }
-  if (rank == 0) return {.crew = std::make_unique<MpiCrew>(mpi, ranks)};
+  if (rank == 0) return {.pool = std::make_unique<MpiPool>(mpi, ranks)};
   return {.link = std::make_unique<MpiLink>(mpi)};
 }
 

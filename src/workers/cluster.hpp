@@ -4,7 +4,7 @@
 #include <filesystem>
 #include <memory>
 
-#include "workers/crew.hpp"
+#include "workers/worker_pool.hpp"
 
 namespace heddle::workers {
 
@@ -13,7 +13,7 @@ namespace heddle::workers {
 
 // At most one is set. Destroying it leaves the job.
 struct Membership {
-  std::unique_ptr<Crew> crew;
+  std::unique_ptr<WorkerPool> pool;
   std::unique_ptr<Link> link;
 };
 

@@ -4,10 +4,10 @@
 #include <cmath>
 #include <csignal>
 
-#include "report/cores.hpp"
+#include "options/cores.hpp"
 #include "report/print.hpp"
 #include "workers/clock.hpp"
-#include "workers/forked_crew.hpp"
+#include "workers/forked_pool.hpp"
 #include "workers/shards.hpp"
 
 namespace heddle::workers {
@@ -37,17 +37,17 @@ std::size_t mostWorkers(const Settings& settings) {
 
 }  // namespace
 
-Coordinator::Coordinator(std::unique_ptr<Engine> engine, const Settings& settings, Crew* crew)
+Coordinator::Coordinator(std::unique_ptr<Engine> engine, const Settings& settings, WorkerPool* pool)
     : program_(engine->knowledge()),
       settings_(settings),
       own_(std::move(engine), settings.seed),
-      forked_(makeForkedCrew(mostWorkers(settings), settings.tokenPipe,
+      forked_(makeForkedPool(mostWorkers(settings), settings.tokenPipe,
                              [this](Link& link) {
                                program_.afterFork();
                                own_.serve(link);
                              })),
-      crew_(crew != nullptr && !needsOneWorker(settings) ? *crew : *forked_),
-      dispatcher_(program_, ledger_, own_, crew_) {}
+      pool_(pool != nullptr && !needsOneWorker(settings) ? *pool : *forked_),
+      dispatcher_(program_, queue_, own_, pool_) {}
 
 void Coordinator::saveWith(std::function<void(const SearchState&)> save) {
   save_ = std::move(save);
@@ -58,15 +58,15 @@ void Coordinator::saveWith(std::function<void(const SearchState&)> save) {
 }
 
 void Coordinator::resumeFrom(SearchState state) {
-  program_.setFacts(state.facts);
+  program_.setRefinements(state.refinements);
   program_.addNotes(state.notes);
   partition_ = state.partition;
   isWhole_ = state.isWhole;
   hasBegun_ = settings_.shards == 0 || partition_ != 0 || isWhole_;
-  ledger_.reset(std::move(state.left), state.done);
+  queue_.reset(std::move(state.left), state.done);
 }
 
-// The other shards may never learn the fact, so their shares no longer fit with any of ours.
+// The other shards may never learn the refinement, so their shares no longer fit with any of ours.
 void Coordinator::restart() {
   isWhole_ = isWhole_ || partition_ != 0;
   partition_ = 0;
@@ -74,12 +74,12 @@ void Coordinator::restart() {
 }
 
 SearchState Coordinator::state() const {
-  return {ledger_.left(), ledger_.done(), facts_, program_.notes(), partition_, isWhole_};
+  return {queue_.left(), queue_.done(), refinements_, program_.notes(), partition_, isWhole_};
 }
 
 Outcome Coordinator::run(double timeout, bool maySample) {
   const double start = now();
-  facts_ = program_.facts();
+  refinements_ = program_.refinements();
   session_ = {.start = start,
               .deadline = timeout > 0 ? start + timeout : kNever,
               .haltDeadline = kNever,
@@ -96,7 +96,7 @@ Outcome Coordinator::run(double timeout, bool maySample) {
   if (!hasBegun_) {
     if (std::optional<Outcome> outcome = begin()) return std::move(*outcome);
   }
-  session_.before = ledger_.done();
+  session_.before = queue_.done();
 
   for (;;) {
     if (const std::optional<Outcome::End> end = findEnd()) return conclude(*end);
@@ -104,7 +104,7 @@ Outcome Coordinator::run(double timeout, bool maySample) {
       save_(state());
       session_.nextSave = now() + std::clamp(now() - start, 0.1, kMostSecondsBetweenSaves);
     }
-    if (now() >= session_.nextForecast && !ledger_.halt()) {
+    if (now() >= session_.nextForecast && !queue_.halt()) {
       if (std::optional<Outcome> outcome = forecast()) return std::move(*outcome);
     }
     if (now() >= session_.nextProgress) showProgress();
@@ -113,7 +113,7 @@ Outcome Coordinator::run(double timeout, bool maySample) {
 }
 
 std::optional<Outcome> Coordinator::begin() {
-  ledger_.reset({{.samples = settings_.samples}}, {});
+  queue_.reset({{.samples = settings_.samples}}, {});
   if (settings_.shards != 0 && !isWhole_) {
     const auto mustStop = [&] { return isInterrupted != 0 || now() > session_.deadline; };
     Share share = takeShare(own_, settings_.shard, settings_.shards, mustStop);
@@ -122,7 +122,7 @@ std::optional<Outcome> Coordinator::begin() {
       return conclude(isInterrupted != 0 ? Outcome::End::Interrupted : Outcome::End::TimedOut);
     }
     isWhole_ = share.isCut;
-    if (!isWhole_) ledger_.reset(std::move(share.works), share.done);
+    if (!isWhole_) queue_.reset(std::move(share.works), share.done);
     partition_ = share.partition;
   }
   hasBegun_ = true;
@@ -154,34 +154,34 @@ Outcome Coordinator::estimateOnly() {
 
 std::optional<Outcome::End> Coordinator::findEnd() {
   using End = Outcome::End;
-  if (ledger_.isEmpty()) return End::Finished;
-  if (ledger_.halt() && session_.haltDeadline == kNever) {
+  if (queue_.isEmpty()) return End::Finished;
+  if (queue_.halt() && session_.haltDeadline == kNever) {
     session_.haltDeadline = now() + std::max(kSecondsForEarlierHalts, now() - session_.start);
   }
-  if (ledger_.isHaltFirst() || now() > session_.haltDeadline) return End::Halted;
+  if (queue_.isHaltFirst() || now() > session_.haltDeadline) return End::Halted;
   if (!dispatcher_.trouble().empty()) return End::Troubled;
   if (isInterrupted != 0) return End::Interrupted;
   const std::uint64_t bound = settings_.search.maxExecutions;
-  if (bound != 0 && ledger_.done().executions - session_.before.executions >= bound) {
+  if (bound != 0 && queue_.done().executions - session_.before.executions >= bound) {
     return End::Bounded;
   }
   return now() > session_.deadline ? std::optional(End::TimedOut) : std::nullopt;
 }
 
 Outcome Coordinator::conclude(Outcome::End end) {
-  if (!ledger_.isHaltFirst()) dispatcher_.recall(kSecondsToRecall);
+  if (!queue_.isHaltFirst()) dispatcher_.recall(kSecondsToRecall);
   dispatcher_.forget();
   progress_.clear();
-  if (save_ && !ledger_.isEmpty()) save_(state());
-  Outcome outcome{.end = ledger_.isEmpty() ? Outcome::End::Finished : end,
-                  .tally = ledger_.done(),
+  if (save_ && !queue_.isEmpty()) save_(state());
+  Outcome outcome{.end = queue_.isEmpty() ? Outcome::End::Finished : end,
+                  .tally = queue_.done(),
                   .estimate = std::move(session_.estimate),
                   .runsPerSecond = runsPerSecond(),
                   .trouble = dispatcher_.trouble()};
-  if (ledger_.halt()) {
+  if (queue_.halt()) {
     outcome.end = Outcome::End::Halted;
-    outcome.tally = ledger_.doneAtHalt();
-    outcome.halt = ledger_.halt();
+    outcome.tally = queue_.doneAtHalt();
+    outcome.halt = queue_.halt();
     if (dispatcher_.workers() == 0) outcome.haltedGraph = own_.haltedGraph();
   }
   return outcome;
@@ -198,26 +198,26 @@ Outcome Coordinator::haltedHere(Halt halt, const Tally& tally) {
 
 void Coordinator::work() {
   const double spent = now() - session_.start;
-  if (spent >= secondsAlone_ && (dispatcher_.workers() == 0 || crew_.mayGrow())) dispatcher_.hire();
+  if (spent >= secondsAlone_ && (dispatcher_.workers() == 0 || pool_.mayGrow())) dispatcher_.hire();
   double due = std::min({session_.deadline, session_.haltDeadline, session_.nextSave,
-                         session_.nextProgress, ledger_.halt() ? kNever : session_.nextForecast});
-  if (crew_.mayGrow()) due = std::min(due, now() + (spent < secondsAlone_ ? secondsAlone_ : 0.2));
+                         session_.nextProgress, queue_.halt() ? kNever : session_.nextForecast});
+  if (pool_.mayGrow()) due = std::min(due, now() + (spent < secondsAlone_ ? secondsAlone_ : 0.2));
   const double seconds = std::max(due - now(), 0.0);
 
   if (dispatcher_.workers() == 0) {
     const std::uint64_t bound = settings_.search.maxExecutions;
-    const std::uint64_t made = ledger_.done().executions - session_.before.executions;
+    const std::uint64_t made = queue_.done().executions - session_.before.executions;
     dispatcher_.workHere({.seconds = seconds, .mostExecutions = bound == 0 ? 0 : bound - made},
                          [&] { return isInterrupted != 0 || now() > session_.deadline; });
   } else {
     // The coordinator must keep up with the reports, however many workers there are.
     const double slice = std::max(0.5, 0.01 * static_cast<double>(dispatcher_.workers()));
-    dispatcher_.workThere({.facts = facts_, .seconds = slice}, std::min(seconds, 0.1));
+    dispatcher_.workThere({.refinements = refinements_, .seconds = slice}, std::min(seconds, 0.1));
   }
 }
 
 double Coordinator::runsPerSecond() const {
-  return static_cast<double>(ledger_.done().runs() - session_.before.runs()) /
+  return static_cast<double>(queue_.done().runs() - session_.before.runs()) /
          (now() - session_.start);
 }
 
@@ -227,21 +227,21 @@ std::optional<Outcome> Coordinator::forecast() {
   session_.nextForecast = now() + std::min(spent, (session_.deadline - session_.start) / 4);
   const bool mayGiveUp = session_.maySample && spent >= (session_.deadline - session_.start) / 4;
   std::vector<Subtree> left;
-  for (Work& work : ledger_.left()) left.push_back(std::move(work.subtree));
+  for (Work& work : queue_.left()) left.push_back(std::move(work.subtree));
   const double seconds = std::min({std::clamp(spent / 25, 0.05, 0.5), session_.deadline - now()});
-  EstimateResult result = estimateSize(own_.search(), left, seconds, ledger_.done().runs());
-  if (result.hasHalted) return haltedHere(own_.describeHalt(), ledger_.done());
+  EstimateResult result = estimateSize(own_.search(), left, seconds, queue_.done().runs());
+  if (result.hasHalted) return haltedHere(own_.describeHalt(), queue_.done());
   if (!result.estimate) return std::nullopt;
 
   const double runsLeft = result.estimate->runs();
-  session_.estimate = {result.estimate->executions + static_cast<double>(ledger_.done().executions),
-                       result.estimate->blocked + static_cast<double>(ledger_.done().blocked)};
+  session_.estimate = {result.estimate->executions + static_cast<double>(queue_.done().executions),
+                       result.estimate->blocked + static_cast<double>(queue_.done().blocked)};
   const double reachable = runsPerSecond() * (session_.deadline - now());
-  if (mayGiveUp && ledger_.done().runs() > 0 && runsLeft > kHopelessFactor * reachable) {
+  if (mayGiveUp && queue_.done().runs() > 0 && runsLeft > kHopelessFactor * reachable) {
     dispatcher_.recall(kSecondsToRecall);
-    if (ledger_.halt() || ledger_.isEmpty()) return std::nullopt;
+    if (queue_.halt() || queue_.isEmpty()) return std::nullopt;
     dispatcher_.forget();
-    ledger_.reset({{.samples = UINT64_MAX}}, ledger_.done());
+    queue_.reset({{.samples = UINT64_MAX}}, queue_.done());
     session_.isSampling = true;
     session_.nextForecast = kNever;
   }
@@ -250,7 +250,7 @@ std::optional<Outcome> Coordinator::forecast() {
 
 void Coordinator::showProgress() {
   session_.nextProgress = now() + 0.5;
-  const Tally& done = ledger_.done();
+  const Tally& done = queue_.done();
   if (done.runs() == session_.before.runs()) return;
   std::optional<ProgressLine::Forecast> forecast;
   if (session_.estimate && !session_.isSampling) {

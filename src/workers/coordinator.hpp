@@ -6,7 +6,7 @@
 #include <memory>
 
 #include "explore/estimate.hpp"
-#include "report/settings.hpp"
+#include "options/settings.hpp"
 #include "workers/dispatcher.hpp"
 #include "workers/progress.hpp"
 #include "workers/saved_file.hpp"
@@ -35,16 +35,16 @@ struct Outcome {
 
 class Coordinator {
  public:
-  // Without a crew it forks its own workers, as the settings allow.
-  Coordinator(std::unique_ptr<Engine> engine, const Settings& settings, Crew* crew = nullptr);
-  Coordinator(SharedProgram& program, const Settings& settings, Crew* crew = nullptr)
-      : Coordinator(makeMemoryEngine(program, settings.search), settings, crew) {}
+  // Without a worker pool it forks its own workers, as the settings allow.
+  Coordinator(std::unique_ptr<Engine> engine, const Settings& settings, WorkerPool* pool = nullptr);
+  Coordinator(SharedProgram& program, const Settings& settings, WorkerPool* pool = nullptr)
+      : Coordinator(makeMemoryEngine(program, settings.search), settings, pool) {}
 
   // Has the state passed to `save` from time to time, and whenever `run` returns with work left.
   // SIGINT and SIGTERM then end the run, not the process.
   void saveWith(std::function<void(const SearchState&)> save);
   void resumeFrom(SearchState state);
-  // Forgets all runs, since the program has learnt a fact.
+  // Forgets all runs, since the program has learnt a refinement.
   void restart();
 
   // A `timeout` of 0 is none. With `maySample`, time that cannot finish the search goes to
@@ -69,15 +69,15 @@ class Coordinator {
   Knowledge& program_;
   const Settings& settings_;
   Worker own_;
-  std::unique_ptr<Crew> forked_;
-  Crew& crew_;
-  Ledger ledger_;
+  std::unique_ptr<WorkerPool> forked_;
+  WorkerPool& pool_;
+  WorkQueue queue_;
   Dispatcher dispatcher_;
   ProgressLine progress_;
   std::function<void(const SearchState&)> save_;
   double secondsAlone_ = 0.03;
 
-  std::string facts_;
+  std::string refinements_;
   bool hasBegun_ = false;
   std::uint64_t partition_ = 0;
   bool isWhole_ = false;

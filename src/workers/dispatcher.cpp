@@ -22,13 +22,13 @@ void Dispatcher::forget() {
 }
 
 void Dispatcher::hire() {
-  assignments_.resize(crew_.hire());
+  assignments_.resize(pool_.hire());
   statistics_.workerSeconds.resize(workers());
 }
 
 void Dispatcher::workHere(Lease terms, const std::function<bool()>& isInterrupted) {
-  const Ledger::Batch batch = ledger_.take(kMostWorksInLease);
-  terms.works = Ledger::worksOf(batch);
+  const WorkQueue::Batch batch = queue_.take(kMostWorksInLease);
+  terms.works = WorkQueue::worksOf(batch);
   Report report = own_.work(terms, isInterrupted);
   statistics_.leases++;
   statistics_.ownSeconds += report.processorSeconds;
@@ -53,18 +53,17 @@ void Dispatcher::recall(double seconds) {
 
 // Each takes a share of what is left, so the batches shrink as the work runs out.
 void Dispatcher::deal(const Lease& terms) {
-  for (std::size_t worker = 0; worker < workers() && ledger_.available() > 0; worker++) {
+  for (std::size_t worker = 0; worker < workers() && queue_.available() > 0; worker++) {
     Assignment& assignment = assignments_[worker];
     if (assignment.isBusy) continue;
-    const std::size_t share =
-        std::min(kMostWorksInLease, 1 + ledger_.available() / (2 * workers()));
-    assignment = {.isBusy = true, .number = ++statistics_.leases, .batch = ledger_.take(share)};
+    const std::size_t share = std::min(kMostWorksInLease, 1 + queue_.available() / (2 * workers()));
+    assignment = {.isBusy = true, .number = ++statistics_.leases, .batch = queue_.take(share)};
     Lease lease = terms;
-    lease.works = Ledger::worksOf(assignment.batch);
+    lease.works = WorkQueue::worksOf(assignment.batch);
     lease.notes = program_.notes();
     const std::string message = toBytes(lease);
     statistics_.bytes += message.size();
-    crew_.send(worker, message);
+    pool_.send(worker, message);
   }
 }
 
@@ -78,7 +77,7 @@ void Dispatcher::steal() {
     const Assignment& assignment = assignments_[worker];
     if (!assignment.isBusy) {
       idle++;
-    } else if (ledger_.halt() && !Ledger::matters(assignment.batch)) {
+    } else if (queue_.halt() && !WorkQueue::matters(assignment.batch)) {
       interrupt(worker);
     } else if (assignment.isRecalled) {
       asked++;
@@ -93,16 +92,16 @@ void Dispatcher::steal() {
 
 void Dispatcher::interrupt(std::size_t worker) {
   Assignment& assignment = assignments_[worker];
-  if (assignment.isBusy && !std::exchange(assignment.isRecalled, true)) crew_.send(worker, {});
+  if (assignment.isBusy && !std::exchange(assignment.isRecalled, true)) pool_.send(worker, {});
 }
 
 void Dispatcher::collect(double seconds) {
-  const std::optional<Crew::Message> message = crew_.receive(seconds);
+  const std::optional<WorkerPool::Message> message = pool_.receive(seconds);
   if (!message) return;
-  const Ledger::Batch batch = std::exchange(assignments_[message->worker], {}).batch;
+  const WorkQueue::Batch batch = std::exchange(assignments_[message->worker], {}).batch;
   if (!message->bytes) {
     statistics_.deaths++;
-    if (!batch.empty() && ledger_.giveBack(batch) >= kMostDeaths) {
+    if (!batch.empty() && queue_.giveBack(batch) >= kMostDeaths) {
       trouble_ = fmt::format("{} workers died in one part of the search; memory may have run out",
                              kMostDeaths);
     }
@@ -116,9 +115,9 @@ void Dispatcher::collect(double seconds) {
   settle(batch, std::move(report));
 }
 
-void Dispatcher::settle(const Ledger::Batch& batch, Report report) {
+void Dispatcher::settle(const WorkQueue::Batch& batch, Report report) {
   statistics_.items += report.tallies.size();
-  if (!ledger_.settle(batch, std::move(report))) {
+  if (!queue_.settle(batch, std::move(report))) {
     trouble_ =
         "the program did not repeat a saved execution, so it depends on something that Heddle "
         "does not control";

@@ -1,10 +1,10 @@
-// Keeps a crew busy with a ledger's work. An idle worker gets the earliest that is available. When
-// there is none, a busy worker is asked to hand back what it has not done.
+// Keeps a worker pool busy with a work queue's work. An idle worker gets the earliest that is
+// available. When there is none, a busy worker is asked to hand back what it has not done.
 #pragma once
 
-#include "workers/crew.hpp"
-#include "workers/ledger.hpp"
+#include "workers/work_queue.hpp"
 #include "workers/worker.hpp"
+#include "workers/worker_pool.hpp"
 
 namespace heddle::workers {
 
@@ -20,10 +20,10 @@ struct Statistics {
 
 class Dispatcher {
  public:
-  Dispatcher(Knowledge& program, Ledger& ledger, Worker& own, Crew& crew)
-      : program_(program), ledger_(ledger), own_(own), crew_(crew) {}
+  Dispatcher(Knowledge& program, WorkQueue& queue, Worker& own, WorkerPool& pool)
+      : program_(program), queue_(queue), own_(own), pool_(pool) {}
 
-  // The leases that are out no longer count. Call it before the ledger is reset.
+  // The leases that are out no longer count. Call it before the work queue is reset.
   void forget();
   void hire();
   [[nodiscard]] std::size_t workers() const { return assignments_.size(); }
@@ -32,7 +32,8 @@ class Dispatcher {
   void workHere(Lease terms, const std::function<bool()>& isInterrupted);
   // Hands out work, and waits so long for one report.
   void workThere(const Lease& terms, double seconds);
-  // Asks for all reports, and waits so long for them. Work that is still out stays in the ledger.
+  // Asks for all reports, and waits so long for them. Work that is still out stays in the work
+  // queue.
   void recall(double seconds);
 
   // Why some work cannot be done, if so.
@@ -44,19 +45,19 @@ class Dispatcher {
     bool isBusy = false;
     bool isRecalled = false;
     std::uint64_t number = 0;
-    Ledger::Batch batch;  // empty once forgotten
+    WorkQueue::Batch batch;  // empty once forgotten
   };
 
   void deal(const Lease& terms);
   void steal();
   void interrupt(std::size_t worker);
   void collect(double seconds);
-  void settle(const Ledger::Batch& batch, Report report);
+  void settle(const WorkQueue::Batch& batch, Report report);
 
   Knowledge& program_;
-  Ledger& ledger_;
+  WorkQueue& queue_;
   Worker& own_;
-  Crew& crew_;
+  WorkerPool& pool_;
   std::vector<Assignment> assignments_;
   std::string trouble_;
   Statistics statistics_;

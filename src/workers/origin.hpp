@@ -3,7 +3,7 @@
 
 #include <span>
 
-#include "report/settings.hpp"
+#include "options/settings.hpp"
 #include "workers/saved_file.hpp"
 
 namespace heddle::workers {

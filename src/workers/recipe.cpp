@@ -6,7 +6,7 @@
 #include <charconv>
 #include <filesystem>
 
-#include "graph/bytes.hpp"
+#include "base/bytes.hpp"
 
 namespace heddle::workers {
 namespace {

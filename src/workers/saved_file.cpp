@@ -44,7 +44,7 @@ void forEachSection(File& file, const Visitor& visit) {
   visit("failure", file.failure);
   visit("left", file.state.left);
   visit("done", file.state.done);
-  visit("facts", file.state.facts);
+  visit("facts", file.state.refinements);
   visit("notes", file.state.notes);
   visit("partition", file.state.partition);
   visit("whole", file.state.isWhole);

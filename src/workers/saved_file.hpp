@@ -36,7 +36,7 @@ struct Origin {
 struct SearchState {
   std::vector<Work> left;
   Tally done;
-  std::string facts;
+  std::string refinements;
   std::string notes;
   std::uint64_t partition = 0;  // of a shard that has its share
   bool isWhole = false;         // a shard that has taken on the whole search

@@ -24,7 +24,7 @@ std::uint64_t hashOfSearch(Origin origin, Settings settings, bool withShard) {
 // A suite's tests, and shards, are each on their own.
 bool wantsCluster(const Settings& settings) {
   return isLaunchedAsRank() && settings.tokenPipe.empty() && settings.shards == 0 &&
-         !settings.replay && settings.trialFile.empty();
+         !settings.replay && settings.candidateFile.empty();
 }
 
 void serveAsRank(Worker& worker, std::unique_ptr<Link> link, const Settings& settings) {
@@ -44,7 +44,7 @@ report::Shard describeShard(const Origin& origin, const Settings& settings,
           .count = settings.shards,
           .search =
               fmt::format("{:016x}-{:016x}", origin.engine, hashOfSearch(origin, settings, false)),
-          .partition = fmt::format("{:016x}", hashOf(state.facts, state.partition)),
+          .partition = fmt::format("{:016x}", hashOf(state.refinements, state.partition)),
           .isWhole = state.isWhole,
           .isFinished = isFinished};
 }

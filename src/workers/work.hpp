@@ -15,9 +15,10 @@ namespace heddle::workers {
 class Knowledge {
  public:
   virtual ~Knowledge() = default;
-  // What changes the program's events. A run that learns a fact halts, and the search restarts.
-  [[nodiscard]] virtual std::string facts() const { return {}; }
-  virtual void setFacts(const std::string& /*facts*/) {}
+  // What changes the program's events. A run that learns a refinement halts, and the search
+  // restarts.
+  [[nodiscard]] virtual std::string refinements() const { return {}; }
+  virtual void setRefinements(const std::string& /*refinements*/) {}
   // What only accumulates, such as assumptions. Adding the same again must change nothing.
   [[nodiscard]] virtual std::string notes() const { return {}; }
   virtual void addNotes(const std::string& /*notes*/) {}
@@ -55,14 +56,14 @@ struct Work {
 
 struct Halt {
   Subtree graph;
-  std::string facts;  // with any that the run learnt
+  std::string refinements;  // with any that the run learnt
   std::string reason;
 };
 
 // A worker does these in order, until its time is up or it is interrupted.
 struct Lease {
   std::vector<Work> works;
-  std::string facts;
+  std::string refinements;
   std::string notes;
   double seconds = 0;
   std::uint64_t mostExecutions = 0;  // 0: any number

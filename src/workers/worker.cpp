@@ -74,7 +74,7 @@ void Worker::serve(Link& link) {
   while (const std::optional<std::string> message = link.receive()) {
     if (message->empty()) continue;
     const auto lease = fromBytes<Lease>(*message);
-    program_.setFacts(lease.facts);
+    program_.setRefinements(lease.refinements);
     program_.addNotes(lease.notes);
     Report report = work(lease, [&] { return link.hasMessage(); });
     report.notes = program_.notes();
@@ -83,7 +83,7 @@ void Worker::serve(Link& link) {
 }
 
 Halt Worker::describeHalt(bool isSample) {
-  return {{engine_->encodeHalted(isSample)}, program_.facts(), program_.haltReason()};
+  return {{engine_->encodeHalted(isSample)}, program_.refinements(), program_.haltReason()};
 }
 
 bool Worker::enter(const Subtree& subtree, Report& report) {

@@ -3,8 +3,8 @@
 
 #include <functional>
 
-#include "workers/crew.hpp"
 #include "workers/engine.hpp"
+#include "workers/worker_pool.hpp"
 
 namespace heddle::workers {
 
@@ -14,7 +14,7 @@ class Worker {
   Worker(SharedProgram& program, const SearchOptions& options, std::uint64_t seed)
       : Worker(makeMemoryEngine(program, options), seed) {}
 
-  // Leaves the lease's facts and notes, and the report's notes, to the caller.
+  // Leaves the lease's refinements and notes, and the report's notes, to the caller.
   [[nodiscard]] Report work(const Lease& lease, const std::function<bool()>& isInterrupted);
   // Makes just the first run of the subtree, whatever the time.
   [[nodiscard]] Report expand(const Subtree& subtree);

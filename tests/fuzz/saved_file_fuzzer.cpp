@@ -2,11 +2,11 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include "base/check.hpp"
 #include "engine_run.hpp"
 #include "explore/subtree.hpp"
 #include "fuzzer.hpp"
 #include "generator.hpp"
-#include "graph/check.hpp"
 #include "workers/origin.hpp"
 #include "workers/saved_file.hpp"
 

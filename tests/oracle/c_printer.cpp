@@ -73,7 +73,7 @@ class Printer {
     }
     // A thread spawns only higher ones, which are therefore defined first.
     for (int thread = static_cast<int>(sample.threads.size()); thread-- > 0;) {
-      if (sample.twinOf(thread) != kNone) continue;
+      if (sample.symmetricTo(thread) != kNone) continue;
       addThread(thread, sample.threads[thread], thread == 0 ? setUp : "");
     }
   }

@@ -18,17 +18,19 @@ void Tally::count(const Outcomes& expected) {
 Tally compareEngine(const Campaign& campaign, Model model) {
   Tally tally;
   for (std::uint64_t seed = campaign.firstSeed; tally.programs < campaign.count; seed++) {
-    const Sample sample = generate(seed, {.hasTwins = campaign.hasTwins, .size = campaign.size});
+    const Sample sample =
+        generate(seed, {.hasSymmetry = campaign.hasSymmetry, .size = campaign.size});
     const Outcomes expected = enumerate(sample, model);
     tally.count(expected);
     tally.executions += expected.complete.size();
     // Once as the runtime drives the engine, and once in some other way.
     for (const Driving& driving : {Driving{}, drivingFor(seed)}) {
       const Outcomes actual = search(sample, model, driving);
-      // The runtime would start again without twins.
+      // The runtime would start again without symmetric threads.
       if (actual.hasCoherenceCycle) continue;
-      const std::string fault = campaign.hasTwins ? differenceUpToTwins(sample, expected, actual)
-                                                  : difference(expected, actual);
+      const std::string fault = campaign.hasSymmetry
+                                    ? differenceUpToSymmetry(sample, expected, actual)
+                                    : difference(expected, actual);
       if (driving.numbering == 0)
         tally.mirrored += expected.complete.size() - actual.complete.size();
       if (fault.empty()) continue;

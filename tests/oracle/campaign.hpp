@@ -14,7 +14,7 @@ struct Campaign {
   std::uint64_t firstSeed = 0;
   std::uint64_t count = 1000;
   double size = 3000;  // these two as in GeneratorOptions
-  bool hasTwins = false;
+  bool hasSymmetry = false;
 };
 
 struct Tally {

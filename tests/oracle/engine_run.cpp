@@ -56,7 +56,7 @@ class SampleProgram final : public Program {
     }
     if (execution.divergent() != kNoThread) throw Divergence();
     noteRaces();
-    if (graph().hasTwins() && hasCoherenceCycle(graph())) outcomes_.hasCoherenceCycle = true;
+    if (graph().hasSymmetry() && hasCoherenceCycle(graph())) outcomes_.hasCoherenceCycle = true;
     return execution.isAbandoned() ? RunEnd::Discarded : judge();
   }
 
@@ -134,9 +134,9 @@ class SampleProgram final : public Program {
       case Op::Join:
         action.kind = instruction.op == Op::Spawn ? Kind::Spawn : Kind::Join;
         action.operand = ids_[instruction.value];
-        if (const int twin = sample_.twinOf(instruction.value);
-            twin != kNone && instruction.op == Op::Spawn) {
-          action.expected = ids_[twin] + 1;
+        if (const int sibling = sample_.symmetricTo(instruction.value);
+            sibling != kNone && instruction.op == Op::Spawn) {
+          action.expected = ids_[sibling] + 1;
         }
         break;
       case Op::End:

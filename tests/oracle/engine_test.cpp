@@ -20,7 +20,7 @@ TEST_P(Engine, AgreesWithTheEnumerator) {
 }
 
 TEST_P(Engine, LeavesOutOnlyMirrorImages) {
-  const Tally tally = compareEngine({.count = 1500, .hasTwins = true}, GetParam());
+  const Tally tally = compareEngine({.count = 1500, .hasSymmetry = true}, GetParam());
   EXPECT_EQ(tally.disagreements.size(), 0U) << tally.disagreements.front();
   EXPECT_GT(tally.mirrored, tally.executions / 4);
 }

@@ -63,8 +63,8 @@ class Generator {
     for (int last = threads - 1; last > 0; last--) {
       std::swap(sample_.threads[last], sample_.threads[below(last + 1)]);
     }
-    if (options_.hasTwins) {
-      addTwins();
+    if (options_.hasSymmetry) {
+      addSymmetricThreads();
     } else if (options_.forC || chance(35)) {
       addFamily();
     }
@@ -332,18 +332,18 @@ class Generator {
   }
   // Copies some threads over others, and puts a first thread in front that starts them all. In C it
   // may also do things between the spawns and the joins, which the runtime has to notice.
-  void addTwins() {
+  void addSymmetricThreads() {
     std::vector<Code> children = std::exchange(sample_.threads, {});
-    std::vector<int> twins(children.size() + 1, kNone);
+    std::vector<int> symmetric(children.size() + 1, kNone);
     const int count = static_cast<int>(children.size());
     for (int child = 1; child < count; child++) {
       if (child > 1 && chance(40)) continue;
       int model = below(child);
-      while (std::ranges::count(twins, model + 1) != 0) {
-        model = static_cast<int>(std::ranges::find(twins, model + 1) - twins.begin()) - 1;
+      while (std::ranges::count(symmetric, model + 1) != 0) {
+        model = static_cast<int>(std::ranges::find(symmetric, model + 1) - symmetric.begin()) - 1;
       }
       children[child] = children[model];
-      twins[child + 1] = model + 1;
+      symmetric[child + 1] = model + 1;
     }
     const auto addAny = [&](int percent) {
       if (chance(percent)) chance(50) ? addData() : addStatement(1);
@@ -357,7 +357,7 @@ class Generator {
     }
     finishThread();
     sample_.threads.insert(sample_.threads.end(), children.begin(), children.end());
-    sample_.twins = twins;
+    sample_.symmetric = symmetric;
     sample_.roots = 1;
   }
   static int afterSpawns(const Code& code) {

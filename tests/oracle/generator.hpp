@@ -11,7 +11,7 @@ struct GeneratorOptions {
   // Only what can be printed as C: one root that joins the rest, and no mixed variables.
   bool forC = false;
   // Some threads are copies of each other.
-  bool hasTwins = false;
+  bool hasSymmetry = false;
   // Bounds a rough count of the sample's candidate executions.
   double size = 3000;
 };

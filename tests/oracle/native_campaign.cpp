@@ -12,7 +12,7 @@
 #include "compile/process.hpp"
 #include "enumerator.hpp"
 #include "generator.hpp"
-#include "report/settings.hpp"
+#include "options/settings.hpp"
 
 namespace heddle::oracle {
 namespace {
@@ -78,7 +78,7 @@ class Batch {
     tally.count(expected);
     const std::set<std::string> allowed = allowedVerdicts(expected);
     for (const bool reduces : {true, false}) {
-      const bool listsGraphs = !reduces && allowed.contains("ok") && sample.twins.empty();
+      const bool listsGraphs = !reduces && allowed.contains("ok") && sample.symmetric.empty();
       const std::string output = run(index, model, reduces, listsGraphs);
       const Json result = Json::parse(output, nullptr, false);
       if (!result.is_object() || !allowed.contains(result.value("verdict", ""))) {
@@ -162,7 +162,7 @@ std::vector<Tally> compareNative(const Campaign& campaign, const std::vector<Mod
     while (samples.size() < std::min(kSamplesPerFile, campaign.count - done)) {
       samples.push_back(
           generate(firstSeed + samples.size(),
-                   {.forC = true, .hasTwins = campaign.hasTwins, .size = campaign.size}));
+                   {.forC = true, .hasSymmetry = campaign.hasSymmetry, .size = campaign.size}));
     }
     const Batch batch(samples);
     for (std::size_t index = 0; index < samples.size(); index++) {

@@ -48,7 +48,7 @@ std::string renamed(std::string key, const std::vector<int>& names) {
       [](std::string all, const auto& fact) { return std::move(all) + fact + ' '; });
 }
 
-Outcomes upToTwins(const Sample& sample, const Outcomes& outcomes) {
+Outcomes upToSymmetry(const Sample& sample, const Outcomes& outcomes) {
   std::vector<std::vector<int>> renamings;
   std::vector<int> names(sample.threads.size());
   std::iota(names.begin(), names.end(), 0);
@@ -110,10 +110,10 @@ std::string difference(const Outcomes& expected, const Outcomes& actual) {
          compare("readings", expected.readings, actual.readings);
 }
 
-std::string differenceUpToTwins(const Sample& sample, const Outcomes& expected,
-                                const Outcomes& actual) {
+std::string differenceUpToSymmetry(const Sample& sample, const Outcomes& expected,
+                                   const Outcomes& actual) {
   return surplus("repeated or forbidden", "executions", actual.complete, expected.complete) +
-         difference(upToTwins(sample, expected), upToTwins(sample, actual));
+         difference(upToSymmetry(sample, expected), upToSymmetry(sample, actual));
 }
 
 }  // namespace heddle::oracle

@@ -37,14 +37,15 @@ struct Outcomes {
   std::set<Race> races;
   std::set<Site> failedAssertions;
   std::set<Readings> readings;     // of the complete executions, for compiled code only
-  bool hasCoherenceCycle = false;  // in a sample with twins, for the engine only
+  bool hasCoherenceCycle = false;  // in a sample with symmetric threads, for the engine only
 };
 
 // Empty when the two agree.
 [[nodiscard]] std::string difference(const Outcomes& expected, const Outcomes& actual);
 
-// The same, where `actual` need have only one of the outcomes that differ by swapping twins.
-[[nodiscard]] std::string differenceUpToTwins(const Sample& sample, const Outcomes& expected,
-                                              const Outcomes& actual);
+// The same, where `actual` need have only one of the outcomes that differ by swapping symmetric
+// threads.
+[[nodiscard]] std::string differenceUpToSymmetry(const Sample& sample, const Outcomes& expected,
+                                                 const Outcomes& actual);
 
 }  // namespace heddle::oracle

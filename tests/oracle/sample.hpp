@@ -76,12 +76,14 @@ using Code = std::vector<Instruction>;  // closed by End
 struct Sample {
   std::vector<Variable> variables;
   std::vector<Code> threads;
-  int roots = 0;           // the others are spawned
-  std::vector<int> twins;  // if any thread is a copy of an earlier one: for each, that or kNone
+  int roots = 0;               // the others are spawned
+  std::vector<int> symmetric;  // if any thread is a copy of an earlier one: for each, that or kNone
 
-  [[nodiscard]] int twinOf(int thread) const { return twins.empty() ? kNone : twins[thread]; }
+  [[nodiscard]] int symmetricTo(int thread) const {
+    return symmetric.empty() ? kNone : symmetric[thread];
+  }
   [[nodiscard]] int originalOf(int thread) const {
-    return twinOf(thread) == kNone ? thread : originalOf(twinOf(thread));
+    return symmetricTo(thread) == kNone ? thread : originalOf(symmetricTo(thread));
   }
 };
 

@@ -18,7 +18,7 @@ Result resultWithEveryPart() {
                         .names = {{"block1", "a block"}},
                         .omitted = 5};
   Finding finding{.verdict = Verdict::NotRobust, .message = "stale"};
-  finding.story = {.threads = {{1, "run"}},
+  finding.trace = {.threads = {{1, "run"}},
                    .lines = {{1, "store x", position}, {1, "load x", position, 2, 1, true}},
                    .steps = 4,
                    .picture = std::make_shared<Picture>(picture)};

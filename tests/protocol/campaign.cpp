@@ -38,15 +38,15 @@ struct KeyCounter : Observer {
   std::unordered_set<std::string> keys;
 };
 
-// Each execution as the least of those that differ only in which twin plays which part.
-Executions upToSymmetry(const Executions& executions, int twins) {
+// Each execution as the least of those that differ only in which symmetric thread plays which part.
+Executions upToSymmetry(const Executions& executions, int symmetric) {
   Executions classes;
   for (const auto& [trace, outcome] : executions) {
     std::vector<int> names(trace.size());
     std::iota(names.begin(), names.end(), 0);
-    Trace least = trace;
-    while (std::next_permutation(names.end() - twins, names.end())) {
-      Trace renamed(trace.size());
+    RunRecord least = trace;
+    while (std::next_permutation(names.end() - symmetric, names.end())) {
+      RunRecord renamed(trace.size());
       for (std::size_t process = 0; process < trace.size(); process++) {
         for (Token& token : renamed[names[process]] = trace[process]) {
           if (token.process >= 0) token.process = names[token.process];
@@ -72,7 +72,7 @@ class Comparison {
     config.symmetry = true;
     config.priorities = shuffled(script_.actors.size(), random_);
     const Executions reduced = explored(config);
-    require(upToSymmetry(reduced, script_.twins) == upToSymmetry(expected_, script_.twins),
+    require(upToSymmetry(reduced, script_.symmetric) == upToSymmetry(expected_, script_.symmetric),
             "the executions up to symmetry, in another order");
     config.priorities = shuffled(script_.actors.size(), random_);
     config.threads = 2;
@@ -101,8 +101,8 @@ class Comparison {
   // As workers do: it stops often, and each part goes to a search that remembers nothing.
   Executions exploredInParts() {
     Gatherer gatherer;
-    Audience audience({&gatherer});
-    Search search(toSystem(script_).blueprint(), {script_.faults}, {{}, false, false}, audience);
+    ObserverList observers({&gatherer});
+    Search search(toSystem(script_).blueprint(), {script_.faults}, {{}, false, false}, observers);
     search.limitMemory(0);
     for (std::vector<Subtree> left(1); !left.empty();) {
       require(search.enter(left.back()) == Explorer::Entered::Ready, "entering a part");
@@ -118,8 +118,8 @@ class Comparison {
 
   void checkSamples(const Executions& all) {
     Gatherer gatherer;
-    Audience audience({&gatherer});
-    Search search(toSystem(script_).blueprint(), {script_.faults}, {}, audience);
+    ObserverList observers({&gatherer});
+    Search search(toSystem(script_).blueprint(), {script_.faults}, {}, observers);
     for (int number = 0; number < 10; number++) search.sample(random_.next(), number);
     for (const auto& [trace, outcome] : gatherer.executions) {
       // A failed assertion ends a sample at once.
@@ -175,7 +175,7 @@ Campaign compareRandomPrograms(std::uint64_t seed, std::uint64_t count) {
     campaign.executions += simulation->executions.size();
     campaign.withFaults += hasFaults ? 1 : 0;
     campaign.withMonitor += script.watch ? 1 : 0;
-    campaign.withTwins += script.twins != 0 ? 1 : 0;
+    campaign.withSymmetry += script.symmetric != 0 ? 1 : 0;
   }
   return campaign;
 }

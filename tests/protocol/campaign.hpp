@@ -11,7 +11,7 @@ struct Campaign {
   std::uint64_t executions = 0;
   std::uint64_t withFaults = 0;
   std::uint64_t withMonitor = 0;
-  std::uint64_t withTwins = 0;
+  std::uint64_t withSymmetry = 0;
   std::uint64_t reduced = 0;  // by symmetry
   std::string disagreement;   // the first
 };

@@ -12,19 +12,19 @@ class Generator {
   Script generate() {
     const bool hasFaults = oneIn(2);
     if (hasFaults) drawFaults();
-    script_.twins = oneIn(4) ? 2 + below(hasFaults ? 1 : 2) : 0;
-    script_.usesSenders = script_.twins != 0 || oneIn(4);
-    named_ = script_.twins != 0 ? 1 + below(2) : 2 + below(3);
+    script_.symmetric = oneIn(4) ? 2 + below(hasFaults ? 1 : 2) : 0;
+    script_.usesSenders = script_.symmetric != 0 || oneIn(4);
+    named_ = script_.symmetric != 0 ? 1 + below(2) : 2 + below(3);
     if (!oneIn(4)) only_ = static_cast<Delivery>(std::min(below(5), 3));
-    const int length = (hasFaults ? 9 : 14) / (named_ + script_.twins);
+    const int length = (hasFaults ? 9 : 14) / (named_ + script_.symmetric);
 
     for (int process = 0; process < named_; process++) {
-      script_.actors.push_back(actor(length + (script_.twins != 0 ? 1 : 0)));
+      script_.actors.push_back(actor(length + (script_.symmetric != 0 ? 1 : 0)));
     }
-    if (script_.twins != 0) {
-      Actor twin = actor(length - 1);
-      twin.ops.insert(twin.ops.begin() + (oneIn(3) && !twin.ops.empty() ? 1 : 0), send());
-      script_.actors.insert(script_.actors.end(), script_.twins, twin);
+    if (script_.symmetric != 0) {
+      Actor sibling = actor(length - 1);
+      sibling.ops.insert(sibling.ops.begin() + (oneIn(3) && !sibling.ops.empty() ? 1 : 0), send());
+      script_.actors.insert(script_.actors.end(), script_.symmetric, sibling);
     }
     if (oneIn(3)) script_.watch = {1 + random_.below(7), 1 + below(14), below(14)};
     return script_;

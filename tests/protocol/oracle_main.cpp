@@ -80,7 +80,7 @@ int checkRandom(std::uint64_t count, std::uint64_t seed) {
       "{} programs with {} executions agree: {} with faults, {} with a monitor, {} with twins ({} "
       "reduced); {} more were too large\n{}",
       campaign.programs, campaign.executions, campaign.withFaults, campaign.withMonitor,
-      campaign.withTwins, campaign.reduced, campaign.tooLarge, campaign.disagreement);
+      campaign.withSymmetry, campaign.reduced, campaign.tooLarge, campaign.disagreement);
   return campaign.disagreement.empty() ? 0 : 1;
 }
 

@@ -161,7 +161,7 @@ std::string toText(const Script& script) {
                         actor.mayStop ? "" : "never stops: ", toText(actor.ops));
   }
   const Faults& faults = script.faults;
-  return text + fmt::format("{} twins; faults {} {} {} of {}; {} monitor\n", script.twins,
+  return text + fmt::format("{} twins; faults {} {} {} of {}; {} monitor\n", script.symmetric,
                             faults.losses, faults.duplications, faults.crashes, faults.total,
                             script.watch ? "a" : "no");
 }
@@ -174,8 +174,9 @@ System<int> toSystem(const Script& script) {
       Registers registers;
       co_await perform(c, actor.ops, script.usesSenders, registers);
     };
-    const bool isTwin = system.size() + script.twins == std::ssize(script.actors);
-    const Added added = isTwin ? system.add_symmetric(script.twins, body) : system.add(body);
+    const bool isSymmetric = system.size() + script.symmetric == std::ssize(script.actors);
+    const Added added =
+        isSymmetric ? system.add_symmetric(script.symmetric, body) : system.add(body);
     if (actor.isServer) added.server();
     if (!actor.mayStop) added.never_stops();
   }

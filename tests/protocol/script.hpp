@@ -49,7 +49,7 @@ struct Actor {
 
 struct Script {
   std::vector<Actor> actors;
-  int twins = 0;  // so many last actors are one symmetric group
+  int symmetric = 0;  // so many last actors are one symmetric group
   bool usesSenders = false;
   Faults faults;
   std::optional<Watch> watch;

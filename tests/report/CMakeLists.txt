@@ -1,5 +1,5 @@
 add_executable(report_tests function_names_test.cpp printers_test.cpp settings_test.cpp)
-target_link_libraries(report_tests PRIVATE heddle_explain GTest::gtest_main)
+target_link_libraries(report_tests PRIVATE heddle_diagnostics GTest::gtest_main)
 gtest_discover_tests(report_tests)
 
 file(GLOB cases CONFIGURE_DEPENDS cases/*.c cases/*.cpp)

@@ -1,4 +1,4 @@
-#include "runtime/explain/function_names.hpp"
+#include "diagnostics/function_names.hpp"
 
 #include <gtest/gtest.h>
 

@@ -18,7 +18,7 @@ Result resultSaying(const std::string& text) {
                         .labels = {{position, text}},
                         .stacks = {{"read", 1, {{text, position}}, position}},
                         .notes = {text},
-                        .story = {{{1, text}}, {{1, text, position}}, 1},
+                        .trace = {{{1, text}}, {{1, text, position}}, 1},
                         .why = {text},
                         .help = text,
                         .edits = {{position, text, text}},
@@ -74,10 +74,10 @@ TEST(Printers, DeepStacksKeepBothEnds) {
 }
 
 TEST(Printers, ManyThreadsMakeAListInPlaceOfColumns) {
-  Story story;
+  Trace trace;
   for (std::uint32_t thread = 0; thread < 20; thread++)
-    story.lines.push_back({thread, "load x: 0"});
-  const std::string text = toTerminal({.findings = {{.story = story}}}, false);
+    trace.lines.push_back({thread, "load x: 0"});
+  const std::string text = toTerminal({.findings = {{.trace = trace}}}, false);
   EXPECT_HAS(text, "(20)  T19  load x: 0\n");
 }
 

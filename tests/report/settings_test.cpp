@@ -1,4 +1,4 @@
-#include "report/settings.hpp"
+#include "options/settings.hpp"
 
 #include <gtest/gtest.h>
 

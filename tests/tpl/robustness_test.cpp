@@ -151,11 +151,11 @@ TEST(TplFindings, LeaveOutUnrelatedStepsAndCutLongRuns) {
                                  "wait(y, 100); a = x.load();"},
                                 100),
                       "t.tpl", {});
-  const report::Story& story = result.findings.at(0).story;
-  EXPECT_EQ(story.steps, 103U);
-  EXPECT_LT(story.lines.size(), 50U);
-  EXPECT_EQ(story.lines.front().text, "line 2: x.store(1) writes 1");
-  EXPECT_EQ(story.lines.back().text, "line 4: a = x.load() reads 0  <- misses (1)");
+  const report::Trace& trace = result.findings.at(0).trace;
+  EXPECT_EQ(trace.steps, 103U);
+  EXPECT_LT(trace.lines.size(), 50U);
+  EXPECT_EQ(trace.lines.front().text, "line 2: x.store(1) writes 1");
+  EXPECT_EQ(trace.lines.back().text, "line 4: a = x.load() reads 0  <- misses (1)");
 }
 
 report::Result explored(const std::vector<std::string>& threads, std::uint64_t unroll = 0) {
@@ -179,9 +179,9 @@ TEST(TplExecutions, KeepAnIterationThatOnlyReadsPlainly) {
             Verdict::Race);
 }
 
-TEST(TplExecutions, EndTheirStoryAtARace) {
+TEST(TplExecutions, EndTheirTraceAtARace) {
   const report::Result result = explored({"n.nastore(1);", "n.nastore(2); x.store(1);"});
-  EXPECT_EQ(result.findings.at(0).story.lines.back().text, "line 3: n.nastore(2) writes 2");
+  EXPECT_EQ(result.findings.at(0).trace.lines.back().text, "line 3: n.nastore(2) writes 2");
 }
 
 TEST(TplExecutions, AreIncompleteWhereALoopIsCut) {

@@ -38,9 +38,9 @@ class Halting final : public SharedProgram {
 };
 
 // Workers that report in any order, after any number of executions, and that sometimes die.
-class FickleCrew final : public Crew {
+class FicklePool final : public WorkerPool {
  public:
-  FickleCrew(SharedProgram& program, const SearchOptions& options, std::uint64_t seed)
+  FicklePool(SharedProgram& program, const SearchOptions& options, std::uint64_t seed)
       : worker_(program, options, 1), random_(seed), size_(2 + random_.below(7)) {}
 
   std::size_t hire() override { return size_; }
@@ -104,8 +104,8 @@ TEST(Coordinator, CountsAndHaltsAsOneWorkerDoes) {
   for (const bool halts : {false, true}) {
     forEachProgram(1000, halts,
                    [&](auto& program, auto& settings, const auto& reference, auto seed) {
-                     FickleCrew crew(program, settings.search, seed);
-                     Coordinator coordinator(program, settings, &crew);
+                     FicklePool pool(program, settings.search, seed);
+                     Coordinator coordinator(program, settings, &pool);
                      coordinator.setSecondsAlone(0);
                      const Outcome outcome = coordinator.run(0, false);
                      expectSame(outcome, reference);

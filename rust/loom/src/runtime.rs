@@ -1,4 +1,4 @@
-//! What this crate asks of Heddle's runtime. `src/runtime/loom/hooks.cpp` has the other side.
+//! What this crate asks of Heddle's runtime. `src/modes/loom/hooks.cpp` has the other side.
 
 use std::ffi::c_void;
 use std::sync::atomic::AtomicU32;

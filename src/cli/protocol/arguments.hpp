@@ -3,8 +3,8 @@
 
 #include <heddle/protocol/main.hpp>
 
+#include "options/settings.hpp"
 #include "protocol/machine.hpp"
-#include "report/settings.hpp"
 
 namespace heddle::cli {
 

@@ -5,7 +5,7 @@
 #include <csignal>
 #include <filesystem>
 
-#include "graph/check.hpp"
+#include "base/check.hpp"
 #include "protocol/engine.hpp"
 #include "protocol/findings.hpp"
 #include "protocol/saved_failure.hpp"
@@ -68,8 +68,8 @@ ProtocolCheck::ProtocolCheck(const protocol::detail::Builder& build,
       settings_(arguments.settings),
       resumeFile_(settings_.resumeFile) {}
 
-Search ProtocolCheck::makeSearch(protocol::Audience& audience) const {
-  return {build_(), arguments_.rules, {.priorities = arguments_.priorities}, audience};
+Search ProtocolCheck::makeSearch(protocol::ObserverList& observers) const {
+  return {build_(), arguments_.rules, {.priorities = arguments_.priorities}, observers};
 }
 
 // The library is part of the executable, so one hash covers both.
@@ -94,13 +94,13 @@ std::optional<report::Result> ProtocolCheck::run() {
   std::vector<protocol::Observer*> observers;
   if (arguments_.printsExecutions) observers.push_back(&renderer);
   if (!arguments_.traceFile.empty()) observers.push_back(&tracer);
-  protocol::Audience audience(observers);
+  protocol::ObserverList observers(observers);
 
-  if (settings_.replay && replay(audience)) {
+  if (settings_.replay && replay(observers)) {
     result_.checkpoint = settings_.checkpointFile;
     result_.isReplayed = true;
   } else if (arguments_.needsThreads()) {
-    searchInThreads(audience);
+    searchInThreads(observers);
   } else if (!searchInWorkers()) {
     return std::nullopt;
   }
@@ -111,7 +111,7 @@ std::optional<report::Result> ProtocolCheck::run() {
   return std::move(result_);
 }
 
-bool ProtocolCheck::replay(protocol::Audience& audience) {
+bool ProtocolCheck::replay(protocol::ObserverList& observers) {
   const std::string& path = settings_.checkpointFile;
   const SavedFile file = workers::readSavedFile(path, SavedFile::Kind::Checkpoint);
   workers::Mismatch mismatch = workers::findMismatch(file.origin, origin(file.kind), file.kind);
@@ -119,7 +119,7 @@ bool ProtocolCheck::replay(protocol::Audience& audience) {
     throw workers::FileError(fmt::format("`{}` is stale: {}", path, mismatch.cause));
   }
   if (mismatch.kind == workers::Mismatch::Kind::None) {
-    Search search = makeSearch(audience);
+    Search search = makeSearch(observers);
     bool& traps = search.machine().roster().trapsAtFailure;
     traps = settings_.debug;
     if (reproduce(search, file.state.left.front().subtree)) {
@@ -132,7 +132,7 @@ bool ProtocolCheck::replay(protocol::Audience& audience) {
   return false;
 }
 
-void ProtocolCheck::searchInThreads(protocol::Audience& audience) {
+void ProtocolCheck::searchInThreads(protocol::ObserverList& observers) {
   using End = protocol::Conclusion::End;
   const bool isInOrder = arguments_.printsExecutions || !arguments_.traceFile.empty();
   const protocol::Config config{.priorities = arguments_.priorities,
@@ -144,7 +144,7 @@ void ProtocolCheck::searchInThreads(protocol::Audience& audience) {
                                 .faults = arguments_.rules.faults,
                                 .symmetry = arguments_.rules.symmetry};
   protocol::Conclusion conclusion =
-      exploreInThreads(build_, config, audience, arguments_.rules.maxEvents);
+      exploreInThreads(build_, config, observers, arguments_.rules.maxEvents);
   const protocol::Summary& summary = conclusion.summary;
   result_.executions = summary.full;
   result_.protocol = {summary.blocked, summary.errors, summary.nonterminating, summary.exhaustive};
@@ -169,7 +169,7 @@ void ProtocolCheck::searchInThreads(protocol::Audience& audience) {
 }
 
 bool ProtocolCheck::searchInWorkers() {
-  protocol::Audience nobody;
+  protocol::ObserverList nobody;
   Search search = makeSearch(nobody);
   const auto searchOrigin = [&] { return origin(SavedFile::Kind::Resume); };
   workers::Membership cluster;
@@ -184,7 +184,7 @@ bool ProtocolCheck::searchInWorkers() {
   }
 
   workers::Coordinator coordinator(std::make_unique<protocol::Engine>(search), settings_,
-                                   cluster.crew.get());
+                                   cluster.pool.get());
   resumeFile_.attach(coordinator, searchOrigin);
   const workers::Outcome outcome =
       coordinator.run(settings_.search.timeoutSeconds, /*maySample=*/true);

@@ -17,12 +17,12 @@ class ProtocolCheck {
   void cleanUp() const { resumeFile_.cleanUp(); }
 
  private:
-  [[nodiscard]] protocol::Search makeSearch(protocol::Audience& audience) const;
+  [[nodiscard]] protocol::Search makeSearch(protocol::ObserverList& observers) const;
   [[nodiscard]] workers::Origin origin(workers::SavedFile::Kind kind) const;
 
   // Returns false if the search must be made again.
-  [[nodiscard]] bool replay(protocol::Audience& audience);
-  void searchInThreads(protocol::Audience& audience);
+  [[nodiscard]] bool replay(protocol::ObserverList& observers);
+  void searchInThreads(protocol::ObserverList& observers);
   [[nodiscard]] bool searchInWorkers();
   void reportHalt(protocol::Search& search, const workers::Halt& halt);
   [[nodiscard]] bool reportEnd(protocol::Search& search, const workers::Outcome& outcome);

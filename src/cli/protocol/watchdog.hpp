@@ -6,7 +6,7 @@
 #include <thread>
 #include <vector>
 
-#include "report/settings.hpp"
+#include "options/settings.hpp"
 
 namespace heddle::cli {
 

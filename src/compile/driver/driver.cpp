@@ -18,7 +18,7 @@
 #include "compile/passes/pipeline.hpp"
 #include "compile/source_hash.hpp"
 #include "compile/toolchain.hpp"
-#include "report/launch.hpp"
+#include "options/launch.hpp"
 
 namespace heddle::compile::driver {
 

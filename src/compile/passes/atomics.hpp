@@ -2,7 +2,7 @@
 #pragma once
 
 #include "compile/passes/definedness.hpp"
-#include "runtime/rust_roles.hpp"
+#include "runtime/core/rust_roles.hpp"
 
 namespace heddle::compile {
 

@@ -10,7 +10,7 @@
 
 #include "compile/passes/code_kind.hpp"
 #include "compile/passes/markers.hpp"
-#include "runtime/red_zones.hpp"
+#include "runtime/core/red_zones.hpp"
 
 namespace heddle::compile {
 

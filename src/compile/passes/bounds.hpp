@@ -1,5 +1,6 @@
 // Checks the bounds that red zones cannot: those of an array inside a larger object, of a C++
-// container, and of an object whose red zone an access leaps. The hooks are in runtime/bounds.cpp.
+// container, and of an object whose red zone an access leaps. The hooks are in
+// runtime/memory/bounds.cpp.
 //
 // The checks are branches, which would disguise a waiting loop. So until the loops have been
 // instrumented they are markers, which the other passes take for pure computations.

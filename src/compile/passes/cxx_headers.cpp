@@ -67,7 +67,7 @@ bool dereferences(StringRef name, std::initializer_list<StringRef> iterators) {
 }
 
 // The end of a tree or a list is a node inside the container, with no element. An iterator is just
-// a pointer to its node. See runtime/libs/cxx_nodes.cpp.
+// a pointer to its node. See runtime/shims/cxx/nodes.cpp.
 void watchEndNodes(Function& function) {
   const StringRef name = function.getName();
   if (name == "_ZNSt8__detail15_List_node_base7_M_hookEPS0_") {
@@ -123,7 +123,7 @@ Type* elementTypeIn(Function& member) {
 }
 
 // Puts the place of a popped element out of bounds, until the deque grows over it or gives up the
-// node. Each node is treated as the storage of a vector: see runtime/libs/cxx_vectors.cpp.
+// node. Each node is treated as the storage of a vector: see runtime/shims/cxx/vectors.cpp.
 void guardPoppedElements(Function& function) {
   // Only with std::allocator is the layout known. Pushing an rvalue just calls emplace.
   static const Regex kMember(

@@ -3,7 +3,7 @@
 #include <llvm/IR/Constants.h>
 #include <llvm/Transforms/Utils/ModuleUtils.h>
 
-#include "runtime/abi.hpp"
+#include "runtime/core/abi.hpp"
 
 namespace heddle::compile {
 

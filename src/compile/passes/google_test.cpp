@@ -78,7 +78,7 @@ void dropLocks(Function& function) {
   }
 }
 
-// The remaining locks are GoogleMock's. See runtime/project/mock_lock.hpp.
+// The remaining locks are GoogleMock's. See modes/google_test/mock_lock.hpp.
 void redirectCalls(Function& function, StringRef from, StringRef to) {
   Module& module = *function.getParent();
   const Function* old = module.getFunction(from);

@@ -1,4 +1,4 @@
-// The passes' view of runtime/abi.hpp: how to call a hook and how to reach __heddle_state.
+// The passes' view of runtime/core/abi.hpp: how to call a hook and how to reach __heddle_state.
 #pragma once
 
 #include <llvm/IR/IRBuilder.h>
@@ -6,7 +6,7 @@
 #include <cstddef>
 #include <optional>
 
-#include "runtime/abi.hpp"
+#include "runtime/core/abi.hpp"
 
 namespace heddle::compile {
 

@@ -1,5 +1,5 @@
 // Tells the runtime when the value of an atomic or volatile load is used, for observational
-// robustness. runtime/read_uses.cpp has the hooks.
+// robustness. modes/robustness/read_uses.cpp has the hooks.
 //
 // Each register that is computed from such loads gets a shadow, which names them. To compute with a
 // value is no use of it. All else is: a branch, an address, a divisor, a store, an argument or a

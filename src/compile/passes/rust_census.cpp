@@ -5,7 +5,7 @@
 
 #include <bitset>
 
-#include "runtime/rust_roles.hpp"
+#include "runtime/core/rust_roles.hpp"
 
 namespace heddle::compile {
 

@@ -1,4 +1,4 @@
-// Tells the runtime what becomes of each panic. See runtime/libs/rust_panics.hpp.
+// Tells the runtime what becomes of each panic. See runtime/shims/rust/panics.hpp.
 #pragma once
 
 #include <llvm/IR/Module.h>

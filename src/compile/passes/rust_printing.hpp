@@ -1,4 +1,5 @@
-// Tells the runtime when a Rust program locks an output stream. See runtime/libs/rust_printing.cpp.
+// Tells the runtime when a Rust program locks an output stream. See
+// runtime/shims/rust/printing.cpp.
 #pragma once
 
 #include <llvm/IR/Module.h>

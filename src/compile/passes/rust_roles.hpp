@@ -1,4 +1,4 @@
-// Recognises the atomics of Rust's standard library. See runtime/rust_roles.hpp.
+// Recognises the atomics of Rust's standard library. See runtime/core/rust_roles.hpp.
 #pragma once
 
 #include <llvm/IR/Module.h>

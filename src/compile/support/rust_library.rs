@@ -30,7 +30,7 @@ impl Write for Output {
     }
 }
 
-// The streams, as runtime/libs/rust_printing.cpp numbers them.
+// The streams, as runtime/shims/rust/printing.cpp numbers them.
 const STDOUT: u8 = 0;
 const STDERR: u8 = 1;
 

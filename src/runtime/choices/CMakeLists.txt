@@ -1,2 +1,3 @@
-target_sources(heddle_runtime PRIVATE
-  address_watch.cpp footprint.cpp inputs.cpp reuse.cpp streaks.cpp wake_ups.cpp)
+heddle_runtime_layer(heddle_choices
+  address_watch.cpp inputs.cpp reuse.cpp streaks.cpp wake_ups.cpp)
+target_link_libraries(heddle_choices PUBLIC heddle_reductions)

@@ -7,10 +7,10 @@
 
 #include "runtime/choices/inputs.hpp"
 #include "runtime/choices/reuse.hpp"
-#include "runtime/faults.hpp"
-#include "runtime/run_state.hpp"
-#include "runtime/scheduler.hpp"
-#include "runtime/twins.hpp"
+#include "runtime/core/faults.hpp"
+#include "runtime/core/scheduler.hpp"
+#include "runtime/core/state.hpp"
+#include "runtime/reductions/symmetry.hpp"
 
 namespace heddle::runtime {
 namespace {
@@ -48,7 +48,8 @@ bool precedesRelease(const Block& taker, const Block& donor) {
   const ThreadId owner = ownerOf(taker).id;
   if (owner == donor.freedBy) return taker.step < donor.freedAt;
   const Graph& graph = machine.graph();
-  return graph.past(graph.before(donor.freedBy, donor.freedAt))[indexOf(owner)] > taker.step;
+  return graph.causalPrefix(graph.before(donor.freedBy, donor.freedAt))[indexOf(owner)] >
+         taker.step;
 }
 
 void learn(const Block& donor, const Block& taker, Use use) {
@@ -56,10 +57,10 @@ void learn(const Block& donor, const Block& taker, Use use) {
   // `realloc` can stay in place, which no pair stands for.
   if (taker.isResized && use == Use::Compared) askFor(Input::Addresses);
   if (isKnownPair(donor.begin, taker.begin)) return;
-  const bool isOfPrefix = ownerOf(taker).parent == kNoThread && taker.step == 0;
+  const bool isOfStartUp = ownerOf(taker).parent == kNoThread && taker.step == 0;
   const bool isMinor = use == Use::Hashed || donor.freedBy == ownerOf(taker).id;
   const bool isNew = std::ranges::count(takers, taker.begin) == 0;
-  if (isOfPrefix || (isMinor && isNew && takers.size() >= kMostMinorTakers))
+  if (isOfStartUp || (isMinor && isNew && takers.size() >= kMostMinorTakers))
     return askFor(Input::Addresses);
   if (isNew && takers.size() >= kMostTakers) {
     fail(Verdict::Incomplete,
@@ -135,7 +136,7 @@ bool isFreeBeforeSpawn(const Thread& donor, const Thread& taker) {
     return event.action.kind == Kind::Join && event.source == end;
   });
   const Stamp release = join != graph.events().end() ? graph.stampOf(*join) : end;
-  return !views::holds(graph.past(release), graph[graph.before(taker.id, 0)]);
+  return !views::holds(graph.causalPrefix(release), graph[graph.before(taker.id, 0)]);
 }
 
 void consider(const Thread& donor, const Thread& taker) {

@@ -6,7 +6,7 @@
 // pair, the search starts again with it as a donor and a taker; see reuse.hpp.
 #pragma once
 
-#include "runtime/thread.hpp"
+#include "runtime/core/thread.hpp"
 
 namespace heddle::runtime {
 

@@ -5,12 +5,12 @@
 
 #include <algorithm>
 
-#include "fixes/trial.hpp"
+#include "fixes/candidate_run.hpp"
+#include "modes/fixes/overrides.hpp"
+#include "modes/replay/checkpoints.hpp"
 #include "report/text.hpp"
-#include "runtime/checkpoints.hpp"
-#include "runtime/knowledge.hpp"
-#include "runtime/machine.hpp"
-#include "runtime/overrides.hpp"
+#include "runtime/core/machine.hpp"
+#include "runtime/core/shared_state.hpp"
 #include "suite/child.hpp"
 #include "workers/clock.hpp"
 #include "workers/teamwork.hpp"
@@ -32,10 +32,11 @@ const Known kAskedFor(
 
 bool isAskedFor(Input input) { return (askedFor >> static_cast<unsigned>(input) & 1) != 0; }
 
-// Each shard and each rank would make the same searches, and a trial has a budget of its own.
+// Each shard and each rank would make the same searches, and a candidate run has a budget of its
+// own.
 bool maySearchAgain(const Settings& settings) {
   return settings.triesOtherInputs && settings.shard <= 1 && !settings.replay &&
-         !settings.estimate && !isTrial && !workers::wantsCluster(settings);
+         !settings.estimate && !isCandidateRun && !workers::wantsCluster(settings);
 }
 
 bool foundNothing(const report::Result& result) {
@@ -63,9 +64,9 @@ class OtherSearches {
     test.settings.inputs = inputs;
     test.settings.triesOtherInputs = false;
     const std::uint32_t workers = std::exchange(test.settings.workers, 1);
-    const fixes::Trial trial = fixes::runTrial(test, {mostSeconds, deadline_});
-    secondsLeft_ -= trial.processorSeconds;
-    if (!isBug(trial.result.verdict)) return trial.result.verdict == Verdict::Ok;
+    const fixes::CandidateRun candidate = fixes::runCandidate(test, {mostSeconds, deadline_});
+    secondsLeft_ -= candidate.processorSeconds;
+    if (!isBug(candidate.result.verdict)) return candidate.result.verdict == Verdict::Ok;
 
     test.settings.workers = workers;
     test.settings.resumeFile.clear();

@@ -3,14 +3,14 @@
 #include <algorithm>
 #include <ranges>
 
-#include "runtime/atomics.hpp"
+#include "modes/lin/client_run.hpp"
+#include "modes/loom/model.hpp"
 #include "runtime/choices/uncounted.hpp"
-#include "runtime/knowledge.hpp"
-#include "runtime/lin/client_run.hpp"
-#include "runtime/loom/model.hpp"
-#include "runtime/red_zones.hpp"
-#include "runtime/scheduler.hpp"
-#include "runtime/twins.hpp"
+#include "runtime/core/red_zones.hpp"
+#include "runtime/core/scheduler.hpp"
+#include "runtime/core/shared_state.hpp"
+#include "runtime/memory/atomics.hpp"
+#include "runtime/reductions/symmetry.hpp"
 
 namespace heddle::runtime {
 namespace {
@@ -20,11 +20,11 @@ constexpr std::uint64_t kClassOfIdentifiers = 0;
 struct Donor {
   Address address;
   std::uint64_t sizeClass;
-  bool isFreeFromStart;  // no event offers it: it is a local, or was freed in the prefix
+  bool isFreeFromStart;  // no event offers it: it is a local, or was freed in start-up
 };
 std::vector<Donor> donors;
-const Known kDonors = Known::fact("address-donors", donors);
-const Known kTakers = Known::fact("address-takers", takers);
+const Known kDonors = Known::refinement("address-donors", donors);
+const Known kTakers = Known::refinement("address-takers", takers);
 
 // The values of a donor's hidden word.
 enum Offer : std::uint8_t { kUntouched, kOffered, kTaken };
@@ -52,7 +52,7 @@ std::uint64_t sizeClassOf(const Block& block) {
 void add(Donor donor, Address taker) {
   if (std::ranges::count(donors, donor.address, &Donor::address) == 0) donors.push_back(donor);
   if (std::ranges::count(takers, taker) == 0) takers.push_back(taker);
-  forbidTwins();
+  forbidSymmetry();
 }
 
 bool isDonor(Address address) {
@@ -140,7 +140,7 @@ const Block& move(const Block& fresh, const Block& donor, Contents contents) {
     reuses.push_back({donor.begin, donor});
     reuses.push_back({fresh.begin, fresh});
   }
-  addToJournal(JournalEntry::What::Change);
+  addToLog(LogEntry::What::Change);
   loom::stopTracking(donor.begin);
   return moveToDeadBlock(fresh, donor, contents);
 }

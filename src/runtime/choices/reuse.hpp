@@ -13,7 +13,7 @@
 
 #include <vector>
 
-#include "runtime/memory.hpp"
+#include "runtime/memory/heap.hpp"
 
 namespace heddle::runtime {
 
@@ -46,7 +46,7 @@ void giveUpIdentifier(const Thread& thread);
 // For a block that a model goes on knowing by its address after it is freed.
 void neverReuse(Address address);
 
-// Before the machine is put back to a waypoint. No waypoint follows a reuse.
+// Before the machine is put back to a snapshot. No snapshot follows a reuse.
 void undoReuses();
 
 }  // namespace heddle::runtime

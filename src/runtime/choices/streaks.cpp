@@ -3,12 +3,12 @@
 #include <algorithm>
 
 #include "models/coherence.hpp"
-#include "runtime/faults.hpp"
-#include "runtime/knowledge.hpp"
-#include "runtime/lin/client_run.hpp"
-#include "runtime/locations.hpp"
-#include "runtime/run_state.hpp"
-#include "runtime/scheduler.hpp"
+#include "modes/lin/client_run.hpp"
+#include "runtime/core/faults.hpp"
+#include "runtime/core/scheduler.hpp"
+#include "runtime/core/shared_state.hpp"
+#include "runtime/core/state.hpp"
+#include "runtime/memory/locations.hpp"
 
 namespace heddle::runtime {
 namespace {
@@ -23,7 +23,7 @@ struct Site {
   bool isEndless;
 };
 std::vector<Site> countingSites;
-const Known kCountingSites = Known::fact("counting-sites", countingSites);
+const Known kCountingSites = Known::refinement("counting-sites", countingSites);
 
 struct Streak {
   std::uint64_t stack;
@@ -54,7 +54,7 @@ const Event* findRepeatable(const Action& load) {
     if (event.action.site != load.site) continue;
     const LocationId location = event.action.location;
     const bool isCurrent =
-        !event.writes && !lifeOf(location).ended &&
+        !event.writes && !atomicObjectAt(location).ended &&
         coherenceFloor(graph, location, machine.clock) == graph.positionOf(event.source);
     return isCurrent ? &event : nullptr;
   }

@@ -9,7 +9,7 @@
 
 #include <optional>
 
-#include "runtime/atomics.hpp"
+#include "runtime/memory/atomics.hpp"
 
 namespace heddle::runtime {
 

@@ -3,7 +3,7 @@
 // those has the count that its memory model gives, whichever of them the search had to make.
 #pragma once
 
-#include "runtime/run_state.hpp"
+#include "runtime/core/state.hpp"
 
 namespace heddle::runtime {
 

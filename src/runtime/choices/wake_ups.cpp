@@ -2,20 +2,20 @@
 
 #include <algorithm>
 
-#include "runtime/choices/footprint.hpp"
 #include "runtime/choices/streaks.hpp"
 #include "runtime/choices/uncounted.hpp"
-#include "runtime/faults.hpp"
-#include "runtime/knowledge.hpp"
-#include "runtime/locations.hpp"
-#include "runtime/scheduler.hpp"
+#include "runtime/core/faults.hpp"
+#include "runtime/core/scheduler.hpp"
+#include "runtime/core/shared_state.hpp"
+#include "runtime/memory/footprint.hpp"
+#include "runtime/memory/locations.hpp"
 
 namespace heddle::runtime {
 namespace {
 
 // Call stacks of waits to which late arrival does not apply.
 std::vector<std::uint64_t> contestedWaits;
-const Known kContestedWaits = Known::fact("contested-waits", contestedWaits);
+const Known kContestedWaits = Known::refinement("contested-waits", contestedWaits);
 
 // A thread's latest wait.
 struct Wait {
@@ -24,7 +24,7 @@ struct Wait {
   Mark called;
   Stretch approach;  // from its lock to the head of its loop
   bool mayArriveLate = false;
-  bool isLogged = false;  // all its accesses since its lock are in the journal
+  bool isLogged = false;  // all its accesses since its lock are in the write log
 
   // The latest idle iteration that woke spuriously and yet went on.
   std::optional<Mark> idleEnd;
@@ -37,7 +37,7 @@ const Event& ownEvent(Step step) { return machine.graph().at(machine.id, step); 
 Mark loopHead() { return std::bit_cast<Mark>(__heddle_state.loopHead); }
 
 bool isAtOrAfter(Mark mark, Mark earlier) {
-  return mark.steps >= earlier.steps && mark.entries - earlier.entries < kJournalSize;
+  return mark.steps >= earlier.steps && mark.entries - earlier.entries < kLogSize;
 }
 
 // Nothing that the thread could still do is new, and the choice keeps others from revisiting it.
@@ -96,7 +96,7 @@ bool hasMissedSignal(const Wait& wait) {
                          (operation == Operation::ConditionSignal && !signal.writes);
     if (hasRoom && views::holds(machine.clock, signal) &&
         views::holds(graph.happensBefore(Stamp{index}), choice) &&
-        lifeOf(signal.action.location).address == wait.object) {
+        atomicObjectAt(signal.action.location).address == wait.object) {
       return true;
     }
   }
@@ -110,7 +110,7 @@ bool wakesSpuriously(const void* object, bool releasesLock) {
     noteAssumption("no wait ends spuriously (--no-spurious-wakeups)");
     return false;
   }
-  if (!machine.concurrent) leavePrefix();
+  if (!machine.concurrent) leaveStartUp();
   Thread& self = *machine.self;
   const Spurious plan = planAttempt();
   self.skipsUnlock = plan == Spurious::Surely && releasesLock;

@@ -15,7 +15,7 @@
 //   repeats what the first branch does.
 #pragma once
 
-#include "runtime/iteration.hpp"
+#include "runtime/loops/iteration.hpp"
 
 namespace heddle::runtime {
 

@@ -58,11 +58,12 @@ class Decision {
 
   // One location at a time, so that their monitors' states add up and do not multiply. Those whose
   // stale loads are excused bear on all the others, and so join each pass.
-  PassResult watchEach(StateGraph& graph, std::uint64_t effort, Sketch* sketch = nullptr) {
+  PassResult watchEach(StateGraph& graph, std::uint64_t effort,
+                       OrderAbstraction* abstraction = nullptr) {
     bool isFinished = true;
     for (const LocationSet& locations : shares()) {
       try {
-        if (sketch != nullptr && isProvedBy(*sketch, locations)) continue;
+        if (abstraction != nullptr && isProvedBy(*abstraction, locations)) continue;
         PassResult result = watch(graph, locations, excused_, effort);
         if (!result.counterexample) {
           isFinished &= result.isFinished;
@@ -74,7 +75,7 @@ class Decision {
           return result;
         }
         excused_.set(last.location);
-        return watchEach(graph, effort, sketch);
+        return watchEach(graph, effort, abstraction);
       } catch (const Limit& limit) {
         if (limit != Limit::Memory) throw;
         isFinished = false;  // another pass may still find a fault in what there is of the graph
@@ -83,10 +84,10 @@ class Decision {
     return {.isFinished = isFinished};
   }
 
-  bool isProvedBy(Sketch& sketch, const LocationSet& locations) {
+  bool isProvedBy(OrderAbstraction& abstraction, const LocationSet& locations) {
     const std::vector<ValueSet> nothing(tracked_.size());
     const Monitor monitor(source_, flow_, question_, {locations, excused_, nothing});
-    return runPass(sketch, monitor, labels_, limits_, kAnyEffort, states_).isFinished;
+    return runPass(abstraction, monitor, labels_, limits_, kAnyEffort, states_).isFinished;
   }
 
   [[nodiscard]] std::vector<LocationSet> shares() const {
@@ -114,7 +115,8 @@ class Decision {
         if (PassResult result = watchEach(exact, effort *= kGrowth); result.isAnswer())
           return result;
       }
-      if (!merged.hasLocalFault() && watchEach(merged, kAnyEffort, &merged.sketch()).isFinished) {
+      if (!merged.hasLocalFault() &&
+          watchEach(merged, kAnyEffort, &merged.abstraction()).isFinished) {
         return {.isFinished = true};
       }
     } catch (const Limit& limit) {

@@ -14,7 +14,7 @@ MergedGraph::MergedGraph(Moves& moves, Labels& labels, Limits& limits)
       threads_(moves.threadCount()),
       row_(1 + 2 * threads_),
       nodes_(row_.size() * sizeof(std::uint32_t), limits),
-      sketch_(moves.contentsOf(0).size(), row_.size() - 1, labels, limits) {
+      abstraction_(moves.contentsOf(0).size(), row_.size() - 1, labels, limits) {
   const std::vector<std::uint32_t> locals = begin(moves, labels);
   hasFault_ = locals.empty();
   if (hasFault_) return;
@@ -24,7 +24,7 @@ MergedGraph::MergedGraph(Moves& moves, Labels& labels, Limits& limits)
   }
   nodes_.intern(row_.data());
   records_.push(kNone);
-  sketch_.begin(start().label, blockOf(0));
+  abstraction_.begin(start().label, blockOf(0));
 }
 
 void MergedGraph::findSuccessors(std::uint32_t node) {
@@ -66,7 +66,7 @@ bool MergedGraph::saturate(std::uint64_t mostNodes) {
     isQueued_[node] = false;
     findSuccessors(node);
     for (const Successor next : successors_) {
-      sketch_.link(blockOf(node), bundles_[next.bundle].label, blockOf(next.node));
+      abstraction_.link(blockOf(node), bundles_[next.bundle].label, blockOf(next.node));
       if (next.node == kNone || !handOn(node, next)) continue;
       if (next.node == isQueued_.size()) isQueued_.push_back(false);
       if (!isQueued_[next.node]) work_.push_back(next.node);
@@ -96,7 +96,7 @@ std::uint32_t MergedGraph::blockOf(std::uint32_t node) {
   for (std::uint32_t thread = 0; thread < threads_; thread++) {
     row_[1 + thread] = moves_[row_[1 + thread]].instruction;
   }
-  return block = sketch_.blockOf(moves_.contentsOf(row_[0]), std::span(row_).subspan(1));
+  return block = abstraction_.blockOf(moves_.contentsOf(row_[0]), std::span(row_).subspan(1));
 }
 
 void MergedGraph::expand(std::uint32_t node, std::vector<Edge>& edges) {

@@ -10,7 +10,7 @@
 #include <deque>
 #include <unordered_map>
 
-#include "tpl/states/sketch.hpp"
+#include "tpl/states/order_abstraction.hpp"
 
 namespace heddle::tpl {
 
@@ -18,11 +18,11 @@ class MergedGraph final : public StateGraph {
  public:
   MergedGraph(Moves& moves, Labels& labels, Limits& limits);
 
-  // Expands at most so many nodes, and draws the sketch as it goes. Returns whether there is no
-  // more to do. Only then, and with no local fault, may a pass run over either.
+  // Expands at most so many nodes, and draws the order abstraction as it goes. Returns whether
+  // there is no more to do. Only then, and with no local fault, may a pass run over either.
   [[nodiscard]] bool saturate(std::uint64_t mostNodes);
   [[nodiscard]] bool hasLocalFault() const { return hasFault_; }
-  [[nodiscard]] Sketch& sketch() { return sketch_; }
+  [[nodiscard]] OrderAbstraction& abstraction() { return abstraction_; }
   [[nodiscard]] std::uint32_t size() const { return nodes_.size(); }
 
  private:
@@ -76,7 +76,8 @@ class MergedGraph final : public StateGraph {
   std::vector<std::uint32_t> targets_;
   std::vector<Successor> successors_;
   RowTable nodes_;
-  Pile<std::uint32_t> records_;  // by node: each thread's set, and then its block in the sketch
+  Pile<std::uint32_t>
+      records_;  // by node: each thread's set, and then its block in the order abstraction
   std::unordered_map<Locals, std::uint32_t, boost::hash<Locals>> setNumbers_;
   std::vector<const Locals*> sets_;
   Pile<Bundle> bundles_;
@@ -86,7 +87,7 @@ class MergedGraph final : public StateGraph {
   Memo<Label> outlines_;
   std::deque<std::uint32_t> work_{0};
   std::vector<bool> isQueued_{true};
-  Sketch sketch_;
+  OrderAbstraction abstraction_;
 };
 
 }  // namespace heddle::tpl

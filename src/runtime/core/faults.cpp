@@ -1,0 +1,73 @@
+#include "runtime/core/faults.hpp"
+
+#include <algorithm>
+
+#include "runtime/core/debugger.hpp"
+#include "runtime/core/scheduler.hpp"
+#include "runtime/core/shared_state.hpp"
+#include "runtime/core/tracing.hpp"
+
+namespace heddle::runtime {
+namespace {
+
+struct Noted {
+  const char* text;
+  Address site;
+};
+
+RunOutcome outcome;
+std::vector<Noted> noted;
+std::vector<Assumption> allAssumptions;
+const Known kAssumptions = Known::notes("assumptions", allAssumptions);
+
+}  // namespace
+
+Point here() {
+  Point point{.thread = machine.id,
+              .stack = unwindCallStack(),
+              .after = machine.concurrent ? machine.execution->currentOf(machine.id) : kInitial};
+  stopIfDebuggerTarget(point);
+  return point;
+}
+
+void fail(Fault fault) {
+  outcome.fault = std::move(fault);
+  leaveRun();
+}
+
+void fail(Verdict verdict, std::string message) {
+  fail({.verdict = verdict, .message = std::move(message), .point = here()});
+}
+
+void unsupported(std::string_view what) {
+  fail(Verdict::Unsupported, "Heddle cannot model " + std::string(what));
+}
+
+void restartSearch() {
+  outcome.restart = true;
+  leaveRun();
+}
+
+void noteAssumption(const char* text) { noteAssumptionAt(text, 0); }
+
+void noteAssumptionAt(const char* text, Address site) {
+  const auto isSame = [&](const Noted& other) { return other.text == text && other.site == site; };
+  if (std::ranges::any_of(noted, isSame)) return;
+  noted.push_back({text, site});
+  allAssumptions.push_back({text, site != 0 ? unwindCallStack() : CallStack{}});
+}
+
+void addAssumption(Assumption assumption) { allAssumptions.push_back(std::move(assumption)); }
+
+bool isAllowed(Allowance allowance) {
+  if ((machine.settings.allowed & bitOf(allowance)) == 0) return false;
+  noteAssumption(kAllowances[static_cast<std::size_t>(allowance)].assumption);
+  return true;
+}
+
+RunOutcome& runOutcome() { return outcome; }
+const std::vector<Assumption>& assumptions() { return allAssumptions; }
+
+}  // namespace heddle::runtime
+
+void __heddle_unsupported(const char* what) { heddle::runtime::unsupported(what); }

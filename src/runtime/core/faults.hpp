@@ -1,0 +1,47 @@
+// Ways for a run to end early, and the notes that go with a result.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "options/allowances.hpp"
+#include "runtime/core/evidence.hpp"
+
+namespace heddle::runtime {
+
+// Where the running thread is.
+[[nodiscard]] Point here();
+
+// These end the run and the search. The fiber is left as it is, without unwinding.
+[[noreturn]] void fail(Fault fault);
+[[noreturn]] void fail(Verdict verdict, std::string message);
+// `what` is a noun phrase: "a call to `fork`".
+[[noreturn]] void unsupported(std::string_view what);
+
+// Ends the process with an error of Heddle's own or of its surroundings.
+[[noreturn]] void giveUp(const std::string& message);
+
+// Ends the run and starts the search again, because the runtime has learnt something.
+[[noreturn]] void restartSearch();
+
+// Lists a cut that could hide a behaviour, once. Both tell texts apart by their address.
+void noteAssumption(const char* text);
+void noteAssumptionAt(const char* text, Address site);
+
+void addAssumption(Assumption assumption);
+
+// Whether the user has declared this kind of failure intended. Ask only when the program has just
+// committed it, since a yes is listed as an assumption.
+[[nodiscard]] bool isAllowed(Allowance allowance);
+
+// What the run that just ended left for the checker.
+struct RunOutcome {
+  std::optional<Fault> fault;
+  bool restart = false;
+};
+[[nodiscard]] RunOutcome& runOutcome();
+[[nodiscard]] const std::vector<Assumption>& assumptions();
+
+}  // namespace heddle::runtime

@@ -1,5 +1,0 @@
-add_library(heddle_explain STATIC
-  causes.cpp edges.cpp findings.cpp function_names.cpp hangs.cpp histories.cpp memory_findings.cpp
-  names.cpp narration.cpp owners.cpp picture.cpp reporter.cpp scene.cpp symbolizer.cpp
-  synchronisation.cpp timeline.cpp violations.cpp)
-target_link_libraries(heddle_explain PUBLIC heddle_analyses heddle_explore heddle_report)

@@ -1,0 +1,4 @@
+heddle_runtime_layer(heddle_os
+  clock.cpp descriptors.cpp epoll.cpp futex.cpp locks.cpp membarrier.cpp queues.cpp signals.cpp
+  time.cpp)
+target_link_libraries(heddle_os PUBLIC heddle_choices)

@@ -1,0 +1,16 @@
+// The reference counts of Arc and shared_ptr, which make no events while their order cannot matter.
+//
+// That holds while each release but the last can be paired with an increment of its own that
+// happens before it, the last happens after all of them, and no other access is unordered with any.
+// Then no order brings the count to zero any sooner. The first run that shows otherwise starts the
+// search again, with events for that count.
+#pragma once
+
+#include "runtime/core/evidence.hpp"
+
+namespace heddle::runtime {
+
+// Must precede any other atomic access of a cell that has Cell::kCounted.
+void bringCountToRest(Address address, std::uint64_t size);
+
+}  // namespace heddle::runtime

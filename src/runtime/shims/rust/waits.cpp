@@ -1,0 +1,89 @@
+#include "runtime/shims/rust/waits.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "runtime/core/scheduler.hpp"
+#include "runtime/core/shared_state.hpp"
+#include "runtime/memory/atomics.hpp"
+#include "runtime/os/model.hpp"
+
+namespace heddle::runtime {
+namespace {
+
+PerThread<std::optional<Step>> blockedAt;
+
+// The slots of the threads that call `park` in some execution.
+std::vector<std::uint32_t> parkers;
+const Known kParkers = Known::refinement("parkers", parkers);
+
+enum class TokenMove : std::uint8_t { None, Take, Leave };
+PerThread<TokenMove> nextMove;
+
+bool isParker() { return std::ranges::count(parkers, machine.self->slot) != 0; }
+
+}  // namespace
+
+bool isBlockedOnChannel(ThreadId thread) {
+  return blockedAt.of(thread) == machine.graph().eventsOf(thread).size();
+}
+
+// The scope's last thread unparks the owner. If the owner had to park, it may have taken that token
+// and any other; otherwise the token stays.
+bool prepareParkOfScope(bool mayHaveParked) {
+  if (!isParker()) return false;
+  *nextMove = mayHaveParked && choose(2) == 0 ? TokenMove::Take : TokenMove::Leave;
+  noteChange();
+  return true;
+}
+
+bool moveTokenForLibrary(Address token) {
+  const TokenMove move = std::exchange(*nextMove, TokenMove::None);
+  if (move == TokenMove::Take) {
+    accessAtomic(token, onlyIf(updateOf(4, Update::Exchange, 0, Order::Acquire, Operation::Park),
+                               Test::Equal, 1));
+  } else if (move == TokenMove::Leave) {
+    accessAtomic(token, updateOf(4, Update::Exchange, 1, Order::Relaxed, Operation::Unpark));
+  } else if (!isParker()) {
+    parkers.push_back(machine.self->slot);
+    if (machine.concurrent) restartSearch();
+  }
+  return move != TokenMove::None;
+}
+
+}  // namespace heddle::runtime
+
+using namespace heddle::runtime;  // NOLINT(google-build-using-namespace)
+
+// NOLINTBEGIN(bugprone-reserved-identifier,readability-identifier-naming)
+#pragma GCC visibility push(default)
+extern "C" {
+
+// A token that the channel leaves behind is one of `park`'s spurious wake-ups. Start-up runs only
+// once, so it cannot wait to learn whether the thread parks.
+bool __heddle_channel_takes_token() {
+  if (machine.concurrent && !isParker()) return false;
+  *nextMove = TokenMove::Take;
+  return true;
+}
+
+void __heddle_channel_blocks() { *blockedAt = machine.step; }
+
+// A change to a local of the channel's call: its own loop goes on, but a caller's may still be
+// idle.
+void __heddle_channel_times_out(const void* local) {
+  addToLog(LogEntry::What::Initialise, addressOf(local), 1);
+}
+
+// Another thread is ending the process.
+int __heddle_await_exit() { stopThread(Stop::Exit); }
+
+// The loop passes call this where they have left a counter's overflow check out of their reckoning.
+void __heddle_assume_no_overflow() {
+  if (!machine.concurrent) return;
+  noteAssumptionAt("this loop does not wait for so long that its counter overflows",
+                   addressOf(__builtin_return_address(0)));
+}
+}
+#pragma GCC visibility pop
+// NOLINTEND(bugprone-reserved-identifier,readability-identifier-naming)

@@ -1,8 +1,0 @@
-if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
-  find_package(Zydis 4 REQUIRED CONFIG NAMES zydis)
-  target_sources(heddle_runtime PRIVATE code_cache.cpp hook.cpp instruction.cpp library_code.cpp translator.cpp)
-  target_link_libraries(heddle_runtime PRIVATE Zydis::Zydis)
-else()
-  target_sources(heddle_runtime PRIVATE other_processors.cpp)
-endif()
-target_sources(heddle_runtime PRIVATE library_accesses.cpp library_stacks.cpp)
