@@ -7,7 +7,7 @@ find_package(Boost 1.81 REQUIRED)
 
 add_library(heddle_tpl_states STATIC
   flow.cpp states/decide.cpp states/labels.cpp states/limits.cpp states/merged_graph.cpp
-  states/monitor.cpp states/moves.cpp states/pass.cpp states/plain_search.cpp states/sketch.cpp
+  states/monitor.cpp states/moves.cpp states/pass.cpp states/plain_search.cpp states/order_abstraction.cpp
   states/state_graph.cpp states/tables.cpp)
 target_include_directories(heddle_tpl_states SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR})
 target_link_libraries(heddle_tpl_states PUBLIC heddle_tpl_language PRIVATE Boost::headers)
