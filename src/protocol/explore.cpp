@@ -9,15 +9,15 @@ namespace heddle::protocol {
 
 Summary detail::explore(const Builder& build, const Config& config,
                         const std::vector<Observer*>& observers) {
-  ObserverList observers(observers);
-  return exploreInThreads(build, config, observers).summary;
+  ObserverList list(observers);
+  return exploreInThreads(build, config, list).summary;
 }
 
 Summary detail::replay(const Builder& build, std::string_view saved,
                        const std::vector<Observer*>& observers) {
   const SavedFailure failure = fromWord(saved);
-  ObserverList observers(observers);
-  Search search(build(), failure.rules, {}, observers);
+  ObserverList list(observers);
+  Search search(build(), failure.rules, {}, list);
   FailureList failures;
   failures.listenTo(search);
   const Explorer::Entered entered = search.enter({failure.events});

@@ -13,7 +13,7 @@ using Starter = std::function<Process()>;
 struct Member {
   std::function<Starter(Port&)> connect;
   std::string name;
-  int firstTwin = -1;  // of its symmetric group
+  int firstSymmetric = -1;  // of its symmetric group
   bool isServer = false;
   bool mayStop = true;
 };
@@ -92,9 +92,9 @@ class System : private detail::Blueprint {
   Added add_symmetric(int count, Body body) {
     if (count < 0) throw std::invalid_argument("add_symmetric needs a count of 0 or more");
     detail::Member member = memberFor(std::move(body));
-    member.firstTwin = size();
+    member.firstSymmetric = size();
     members.insert(members.end(), static_cast<std::size_t>(count), member);
-    return {members, static_cast<std::size_t>(member.firstTwin)};
+    return {members, static_cast<std::size_t>(member.firstSymmetric)};
   }
 
   // `property` says in words what should hold.

@@ -94,13 +94,13 @@ std::optional<report::Result> ProtocolCheck::run() {
   std::vector<protocol::Observer*> observers;
   if (arguments_.printsExecutions) observers.push_back(&renderer);
   if (!arguments_.traceFile.empty()) observers.push_back(&tracer);
-  protocol::ObserverList observers(observers);
+  protocol::ObserverList list(observers);
 
-  if (settings_.replay && replay(observers)) {
+  if (settings_.replay && replay(list)) {
     result_.checkpoint = settings_.checkpointFile;
     result_.isReplayed = true;
   } else if (arguments_.needsThreads()) {
-    searchInThreads(observers);
+    searchInThreads(list);
   } else if (!searchInWorkers()) {
     return std::nullopt;
   }
