@@ -12,7 +12,7 @@
 
 #include "cli/recipe.hpp"
 #include "cli/supervisor.hpp"
-#include "compile/included.hpp"
+#include "compile/build.hpp"
 #include "report/print.hpp"
 #include "suite/child.hpp"
 

@@ -32,6 +32,27 @@ add_library(heddle_compile STATIC
   driver/arguments.cpp
   driver/driver.cpp
   driver/libraries.cpp
+  libraries/crossbeam_epochs.cpp
+  libraries/cxx_containers.cpp
+  libraries/cxx_headers.cpp
+  libraries/cxx_streams.cpp
+  libraries/google_test.cpp
+  libraries/hash_functions.cpp
+  libraries/loom_counts.cpp
+  libraries/parallelism.cpp
+  libraries/random_sources.cpp
+  libraries/reference_counts.cpp
+  libraries/rust_barrier.cpp
+  libraries/rust_census.cpp
+  libraries/rust_channels.cpp
+  libraries/rust_debug_info.cpp
+  libraries/rust_delays.cpp
+  libraries/rust_looks.cpp
+  libraries/rust_panics.cpp
+  libraries/rust_printing.cpp
+  libraries/rust_results.cpp
+  libraries/rust_roles.cpp
+  libraries/rust_symbols.cpp
   passes/accesses.cpp
   passes/address_uses.cpp
   passes/assembly.cpp
@@ -41,44 +62,30 @@ add_library(heddle_compile STATIC
   passes/await_loops.cpp
   passes/bounds.cpp
   passes/coroutines.cpp
-  passes/cxx_headers.cpp
   passes/definedness.cpp
   passes/effects.cpp
+  passes/field_calls.cpp
   passes/globals.cpp
-  passes/google_test.cpp
   passes/hooks.cpp
   passes/inliner.cpp
   passes/intrinsics.cpp
   passes/locals.cpp
   passes/locked_exchange.cpp
-  passes/loom_counts.cpp
   passes/loop_shape.cpp
   passes/loop_state.cpp
   passes/loops.cpp
   passes/markers.cpp
   passes/mask_rules.cpp
-  passes/parallelism.cpp
   passes/pass_runner.cpp
   passes/pipeline.cpp
   passes/prepare.cpp
   passes/promote.cpp
   passes/random_picks.cpp
   passes/read_uses.cpp
-  passes/reductions.cpp
   passes/retries.cpp
-  passes/rust_census.cpp
-  passes/rust_channels.cpp
-  passes/rust_delays.cpp
-  passes/rust_epochs.cpp
-  passes/rust_looks.cpp
-  passes/rust_panics.cpp
-  passes/rust_printing.cpp
-  passes/rust_results.cpp
-  passes/rust_roles.cpp
-  passes/rust_symbols.cpp
   passes/simplify.cpp
-  passes/field_calls.cpp
   passes/subscripts.cpp
+  passes/unused_values.cpp
   passes/variables.cpp
   passes/weak_exchange.cpp)
 target_link_libraries(heddle_compile PRIVATE heddle_llvm fmt::fmt)
@@ -99,7 +106,7 @@ target_precompile_headers(heddle_compile PRIVATE
   <llvm/Transforms/Utils/BasicBlockUtils.h>)
 
 # Instrumented libraries in the cache are keyed by the code that made them.
-file(GLOB_RECURSE hashed_sources CONFIGURE_DEPENDS passes/* support/*)
+file(GLOB_RECURSE hashed_sources CONFIGURE_DEPENDS libraries/* passes/* support/*)
 list(APPEND hashed_sources
   clang.cpp codegen.cpp line_tables.cpp modules.cpp rust_libraries.cpp ../graph/access.hpp ../runtime/core/abi.hpp
   ../runtime/core/rust_roles.hpp)

@@ -8,8 +8,8 @@
 #include <array>
 #include <bit>
 
-#include "compile/build.hpp"
 #include "compile/entry.hpp"
+#include "compile/error.hpp"
 #include "modes/lin/adapter_abi.hpp"
 
 namespace heddle::compile {

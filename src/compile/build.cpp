@@ -9,7 +9,6 @@
 #include "compile/codegen.hpp"
 #include "compile/debug_variables.hpp"
 #include "compile/entry.hpp"
-#include "compile/included.hpp"
 #include "compile/link.hpp"
 #include "compile/modules.hpp"
 #include "compile/passes/globals.hpp"

@@ -1,8 +1,8 @@
 // What a whole build depends on, besides the files that its compilers look at.
 #pragma once
 
-#include "compile/build.hpp"
 #include "compile/inputs.hpp"
+#include "compile/request.hpp"
 
 namespace heddle::compile {
 

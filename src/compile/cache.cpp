@@ -17,8 +17,6 @@ namespace fs = std::filesystem;
 
 namespace {
 
-constexpr std::string_view kPrefix = "heddle-";
-
 // Where an entry is written before it is renamed. Containers that share a cache may share process
 // ids too.
 class Draft {
@@ -63,15 +61,6 @@ fs::path cached(const fs::path& folder, const fs::path& fallback, const std::str
   rename(draft.path(), entry);
   accountFor(entry);
   return entry;
-}
-
-fs::path cacheEntry(const fs::path& folder, const std::string& name) {
-  return folder / fmt::format("{}{}.cached", kPrefix, name);
-}
-
-bool isCacheEntry(const fs::path& path) {
-  const std::string name = path.filename();
-  return name.starts_with(kPrefix) && name.find(".cached") != std::string::npos;
 }
 
 bool useIfPresent(const fs::path& entry) {

@@ -4,6 +4,7 @@
 #include <filesystem>
 #include <functional>
 #include <string>
+#include "compile/cache_entry.hpp"
 
 namespace heddle::compile {
 
@@ -17,11 +18,8 @@ namespace heddle::compile {
     const std::filesystem::path& folder, const std::filesystem::path& fallback,
     const std::string& name, const std::function<void(const std::filesystem::path&)>& make);
 
-// For entries that are looked up and stored in two steps.
-[[nodiscard]] std::filesystem::path cacheEntry(const std::filesystem::path& folder,
-                                               const std::string& name);
-[[nodiscard]] bool isCacheEntry(const std::filesystem::path& path);
-// Also keeps it from being removed as unused.
+// For entries that are looked up and stored in two steps. A look-up keeps the entry from being
+// removed as unused.
 [[nodiscard]] bool useIfPresent(const std::filesystem::path& entry);
 // Replaces the entry in one step. Returns false, and leaves it alone, if `write` does.
 bool putInCache(const std::filesystem::path& folder, const std::string& name,

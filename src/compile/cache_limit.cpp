@@ -7,8 +7,8 @@
 #include <chrono>
 #include <fstream>
 
-#include "compile/build.hpp"
-#include "compile/cache.hpp"
+#include "compile/cache_entry.hpp"
+#include "compile/error.hpp"
 #include "compile/file_lock.hpp"
 #include "compile/process.hpp"
 

@@ -8,8 +8,8 @@
 #include <llvm/TargetParser/Host.h>
 
 #include "compile/abi_hash.hpp"
-#include "compile/build.hpp"
 #include "compile/debug_variables.hpp"
+#include "compile/error.hpp"
 #include "compile/line_tables.hpp"
 
 namespace heddle::compile {

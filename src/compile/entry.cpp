@@ -6,7 +6,7 @@
 #include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/IR/IRBuilder.h>
 
-#include "compile/build.hpp"
+#include "compile/error.hpp"
 
 namespace heddle::compile {
 

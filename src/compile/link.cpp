@@ -4,9 +4,9 @@
 
 #include <sstream>
 
-#include "compile/build.hpp"
 #include "compile/built_in/tools.hpp"
 #include "compile/cxx_library.hpp"
+#include "compile/error.hpp"
 #include "compile/process.hpp"
 #include "compile/toolchain.hpp"
 #include "runtime/core/abi.hpp"

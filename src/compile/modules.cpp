@@ -15,7 +15,7 @@
 #include <llvm/TargetParser/Host.h>
 #include <llvm/Transforms/Utils/ModuleUtils.h>
 
-#include "compile/build.hpp"
+#include "compile/error.hpp"
 #include "compile/passes/code_kind.hpp"
 
 namespace heddle::compile {

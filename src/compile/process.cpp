@@ -13,7 +13,7 @@
 #include <sstream>
 #include <utility>
 
-#include "compile/build.hpp"
+#include "compile/error.hpp"
 
 namespace heddle::compile {
 

@@ -7,11 +7,11 @@
 
 #include <fstream>
 
-#include "compile/build.hpp"
 #include "compile/cache.hpp"
 #include "compile/codegen.hpp"
+#include "compile/error.hpp"
+#include "compile/libraries/rust_census.hpp"
 #include "compile/passes/pipeline.hpp"
-#include "compile/passes/rust_census.hpp"
 #include "compile/rustc.hpp"
 #include "compile/source_hash.hpp"
 

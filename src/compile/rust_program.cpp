@@ -2,10 +2,10 @@
 
 #include <fmt/core.h>
 
-#include "compile/build.hpp"
 #include "compile/cache.hpp"
 #include "compile/codegen.hpp"
 #include "compile/debug_variables.hpp"
+#include "compile/error.hpp"
 #include "compile/link.hpp"
 #include "compile/passes/globals.hpp"
 #include "compile/passes/pipeline.hpp"

@@ -1,7 +1,11 @@
 // Sorts the user's files and flags by language.
 #pragma once
 
-#include "compile/build.hpp"
+#include <cstdint>
+#include <filesystem>
+#include <string>
+#include <vector>
+#include "compile/error.hpp"
 
 namespace heddle::compile {
 

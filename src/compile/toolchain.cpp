@@ -5,7 +5,7 @@
 
 #include <algorithm>
 
-#include "compile/build.hpp"
+#include "compile/error.hpp"
 #include "compile/process.hpp"
 
 namespace heddle::compile {

@@ -7,7 +7,7 @@
 
 #include <filesystem>
 
-#include "compile/build.hpp"
+#include "compile/error.hpp"
 
 namespace heddle::compile::driver {
 

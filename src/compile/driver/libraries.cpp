@@ -6,7 +6,7 @@
 
 #include <optional>
 
-#include "compile/build.hpp"
+#include "compile/error.hpp"
 #include "compile/toolchain.hpp"
 
 namespace heddle::compile::driver {

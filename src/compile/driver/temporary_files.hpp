@@ -8,7 +8,7 @@
 
 #include <deque>
 
-#include "compile/build.hpp"
+#include "compile/error.hpp"
 
 namespace heddle::compile::driver {
 

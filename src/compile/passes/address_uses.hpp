@@ -19,7 +19,4 @@ class AddressUses {
   llvm::SmallVector<llvm::WeakVH, 4> hashes_;
 };
 
-// Run before inlining: the libraries' hash functions are known by their names.
-void watchHashFunctions(llvm::Module& module);
-
 }  // namespace heddle::compile

@@ -2,21 +2,12 @@
 
 #include <llvm/IR/IntrinsicInst.h>
 
+#include "compile/libraries/rust_symbols.hpp"
 #include "compile/passes/markers.hpp"
-#include "compile/passes/rust_symbols.hpp"
 
 namespace heddle::compile {
 
 using namespace llvm;
-
-namespace {
-
-bool isRustThreadFunction(const Function& function, StringRef name) {
-  return isRustFunction(function, "3std6thread9functions", name) ||
-         isRustFunction(function, "3std6thread", name);
-}
-
-}  // namespace
 
 Hint hintOf(const Function& callee) {
   const StringRef name = callee.getName();

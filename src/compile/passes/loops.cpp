@@ -6,13 +6,13 @@
 #include <llvm/IR/MDBuilder.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 
+#include "compile/libraries/rust_delays.hpp"
 #include "compile/passes/await_loops.hpp"
 #include "compile/passes/effects.hpp"
 #include "compile/passes/hooks.hpp"
 #include "compile/passes/loop_shape.hpp"
 #include "compile/passes/loop_state.hpp"
 #include "compile/passes/retries.hpp"
-#include "compile/passes/rust_delays.hpp"
 #include "compile/passes/simplify.hpp"
 #include "compile/passes/weak_exchange.hpp"
 

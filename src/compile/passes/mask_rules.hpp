@@ -2,7 +2,8 @@
 // one bit for each of the first 64 bytes of a value, as the value would lie in memory.
 #pragma once
 
-#include "compile/passes/definedness.hpp"
+#include "compile/passes/code_kind.hpp"
+#include "compile/passes/hooks.hpp"
 
 namespace heddle::compile {
 

@@ -6,13 +6,13 @@
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 #include <llvm/Transforms/Utils/Local.h>
 
+#include "compile/libraries/crossbeam_epochs.hpp"
 #include "compile/passes/assembly.hpp"
 #include "compile/passes/atomic_calls.hpp"
 #include "compile/passes/code_kind.hpp"
 #include "compile/passes/effects.hpp"
 #include "compile/passes/intrinsics.hpp"
 #include "compile/passes/markers.hpp"
-#include "compile/passes/rust_epochs.hpp"
 #include "compile/passes/variables.hpp"
 
 namespace heddle::compile {

@@ -2,6 +2,7 @@
 
 #include <llvm/IR/InstIterator.h>
 
+#include "compile/libraries/random_sources.hpp"
 #include "compile/passes/hooks.hpp"
 
 namespace heddle::compile {
@@ -12,17 +13,11 @@ namespace {
 
 using abi::RandomSource;
 
-// A generator that the program seeds itself is no such source: it must repeat its sequence.
 std::optional<RandomSource> sourceOf(const llvm::Value* value) {
   while (isa<CastInst>(value) && value->hasOneUse()) value = cast<CastInst>(value)->getOperand(0);
   const auto* call = dyn_cast<CallBase>(value);
   if (call == nullptr || !call->hasOneUse() || call->getCalledFunction() == nullptr) return {};
-  const StringRef name = call->getCalledFunction()->getName();
-  if (!call->getCalledFunction()->isDeclaration()) return {};
-  if (is_contained({"rand", "random", "lrand48"}, name)) return RandomSource::Rand;
-  if (is_contained({"arc4random", "_ZNSt13random_device9_M_getvalEv"}, name))
-    return RandomSource::System;
-  return {};
+  return randomSourceOf(*call->getCalledFunction());
 }
 
 // How many results the operation has, or null.
@@ -47,15 +42,6 @@ void replaceByPick(Instruction& pick, llvm::Value* count, RandomSource source) {
                {&pick, count, builder.getInt32(static_cast<std::uint32_t>(source))}),
       pick.getType());
   for (Use* use : uses) use->set(chosen);
-}
-
-// Each takes the count, and gives a number below it.
-bool isLibraryPick(const Function& function) {
-  const StringRef name = function.getName();
-  const bool isOfTokio = name.contains("5tokio7runtime7context12thread_rng_n") &&
-                         !name.contains("closure") && function.arg_size() == 1 &&
-                         function.getArg(0)->getType()->isIntegerTy(32);
-  return isOfTokio || (name == "arc4random_uniform" && function.isDeclaration());
 }
 
 }  // namespace

@@ -1,5 +1,5 @@
 //! Uses the generic and inline parts of the standard library that have models, so that
-//! passes/rust_census.cpp can see whether they are recognised. It is never run.
+//! libraries/rust_census.cpp can see whether they are recognised. It is never run.
 use std::sync::{Mutex, RwLock};
 use std::thread;
 

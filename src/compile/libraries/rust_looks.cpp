@@ -1,11 +1,11 @@
-#include "compile/passes/rust_looks.hpp"
+#include "compile/libraries/rust_looks.hpp"
 
 #include <llvm/ADT/SetVector.h>
 #include <llvm/IR/DebugInfo.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
 
-#include "compile/passes/rust_results.hpp"
+#include "compile/libraries/rust_debug_info.hpp"
 
 namespace heddle::compile {
 

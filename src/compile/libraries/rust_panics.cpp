@@ -1,4 +1,4 @@
-#include "compile/passes/rust_panics.hpp"
+#include "compile/libraries/rust_panics.hpp"
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/IR/DebugInfoMetadata.h>
@@ -7,10 +7,11 @@
 #include <llvm/Support/Path.h>
 #include <llvm/Support/xxhash.h>
 
+#include "compile/libraries/rust_debug_info.hpp"
+#include "compile/libraries/rust_results.hpp"
+#include "compile/libraries/rust_symbols.hpp"
 #include "compile/passes/code_kind.hpp"
 #include "compile/passes/hooks.hpp"
-#include "compile/passes/rust_results.hpp"
-#include "compile/passes/rust_symbols.hpp"
 
 namespace heddle::compile {
 

@@ -1,4 +1,4 @@
-#include "compile/passes/rust_printing.hpp"
+#include "compile/libraries/rust_printing.hpp"
 
 #include <llvm/IR/DebugInfoMetadata.h>
 

@@ -1,9 +1,9 @@
-#include "compile/passes/rust_epochs.hpp"
+#include "compile/libraries/crossbeam_epochs.hpp"
 
 #include <llvm/IR/InstIterator.h>
 
+#include "compile/libraries/rust_symbols.hpp"
 #include "compile/passes/hooks.hpp"
-#include "compile/passes/rust_symbols.hpp"
 
 namespace heddle::compile {
 

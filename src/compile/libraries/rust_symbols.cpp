@@ -1,4 +1,4 @@
-#include "compile/passes/rust_symbols.hpp"
+#include "compile/libraries/rust_symbols.hpp"
 
 #include <llvm/IR/DebugInfoMetadata.h>
 
@@ -71,6 +71,11 @@ bool isRustFunction(const Function& function, StringRef module, StringRef name) 
   rest.consume_front("_");
   const bool isOutermost = before.consume_front("_RNv") || before.consume_front("_RINv");
   return isOutermost && before.starts_with("Nt") && rest.starts_with(name);
+}
+
+bool isRustThreadFunction(const Function& function, StringRef name) {
+  return isRustFunction(function, "3std6thread9functions", name) ||
+         isRustFunction(function, "3std6thread", name);
 }
 
 BasicBlock& emptyBody(Function& function) {

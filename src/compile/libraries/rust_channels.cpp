@@ -1,10 +1,10 @@
-#include "compile/passes/rust_channels.hpp"
+#include "compile/libraries/rust_channels.hpp"
 
 #include <llvm/IR/DebugInfoMetadata.h>
 
+#include "compile/libraries/rust_symbols.hpp"
 #include "compile/passes/code_kind.hpp"
 #include "compile/passes/hooks.hpp"
-#include "compile/passes/rust_symbols.hpp"
 
 namespace heddle::compile {
 

@@ -1,8 +1,8 @@
-#include "compile/passes/google_test.hpp"
+#include "compile/libraries/google_test.hpp"
 
 #include <llvm/IR/InstIterator.h>
 
-#include "compile/build.hpp"
+#include "compile/error.hpp"
 #include "compile/passes/hooks.hpp"
 
 namespace heddle::compile {

@@ -1,7 +1,6 @@
 // Finds the calls whose result could tell a Rust program of a panic, and which it only drops.
 #pragma once
 
-#include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/IR/Module.h>
 
 namespace heddle::compile {
@@ -11,12 +10,5 @@ namespace heddle::compile {
 // and where its result is dropped, as it does when tokio drops that of a task. It also hears of a
 // result that is kept untested, and of each place that may test such a one.
 void watchRustResults(llvm::Module& module);
-
-inline constexpr llvm::StringLiteral kPayloadBox = "Box<(dyn core::any::Any + core::marker::Send)";
-
-// Empty unless the function is the drop glue of a type.
-[[nodiscard]] llvm::StringRef droppedTypeOf(const llvm::Function& function);
-
-[[nodiscard]] bool isInRustLibrary(const llvm::DIScope& scope);
 
 }  // namespace heddle::compile

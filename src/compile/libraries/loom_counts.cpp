@@ -1,4 +1,4 @@
-#include "compile/passes/loom_counts.hpp"
+#include "compile/libraries/loom_counts.hpp"
 
 #include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/IR/InstIterator.h>

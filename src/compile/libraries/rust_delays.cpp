@@ -1,11 +1,11 @@
-#include "compile/passes/rust_delays.hpp"
+#include "compile/libraries/rust_delays.hpp"
 
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/IR/PatternMatch.h>
 
+#include "compile/libraries/rust_symbols.hpp"
 #include "compile/passes/hooks.hpp"
-#include "compile/passes/rust_symbols.hpp"
 
 namespace heddle::compile {
 

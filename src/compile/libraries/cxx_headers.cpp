@@ -1,4 +1,4 @@
-#include "compile/passes/cxx_headers.hpp"
+#include "compile/libraries/cxx_headers.hpp"
 
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InstIterator.h>

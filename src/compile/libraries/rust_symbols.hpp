@@ -10,6 +10,9 @@ namespace heddle::compile {
 [[nodiscard]] bool isRustFunction(const llvm::Function& function, llvm::StringRef module,
                                   llvm::StringRef name);
 
+// Whether this is the function `name` of `std::thread`, wherever the release defines it.
+[[nodiscard]] bool isRustThreadFunction(const llvm::Function& function, llvm::StringRef name);
+
 // Deletes the function's code, and returns its new entry block.
 llvm::BasicBlock& emptyBody(llvm::Function& function);
 

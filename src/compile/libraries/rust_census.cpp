@@ -1,4 +1,4 @@
-#include "compile/passes/rust_census.hpp"
+#include "compile/libraries/rust_census.hpp"
 
 #include <llvm/IR/Constants.h>
 #include <llvm/IR/InstrTypes.h>

@@ -1,4 +1,4 @@
-#include "compile/passes/parallelism.hpp"
+#include "compile/libraries/parallelism.hpp"
 
 #include "compile/passes/hooks.hpp"
 

@@ -1,4 +1,4 @@
-#include "compile/passes/rust_results.hpp"
+#include "compile/libraries/rust_results.hpp"
 
 #include <llvm/ADT/PostOrderIterator.h>
 #include <llvm/ADT/SetVector.h>
@@ -8,21 +8,16 @@
 
 #include <map>
 
+#include "compile/libraries/rust_debug_info.hpp"
+#include "compile/libraries/rust_looks.hpp"
 #include "compile/passes/code_kind.hpp"
 #include "compile/passes/hooks.hpp"
-#include "compile/passes/rust_looks.hpp"
 
 namespace heddle::compile {
 
 using namespace llvm;
 
 namespace {
-
-bool isLibraryFunction(const Function& function, StringRef folder, ArrayRef<StringRef> names) {
-  const DISubprogram* source = function.getSubprogram();
-  return source != nullptr && is_contained(names, source->getName().split('<').first) &&
-         source->getFilename().contains(folder);
-}
 
 // These call nothing of the program's with an `Err`, and tell of it only through their own result.
 bool onlyConverts(const Function& function) {
@@ -263,18 +258,6 @@ bool hasLastWord(const Function& caller) {
 }
 
 }  // namespace
-
-StringRef droppedTypeOf(const Function& function) {
-  if (!isLibraryFunction(function, "library/core/src/ptr/", {"drop_in_place", "drop_glue"}))
-    return "";
-  return function.getSubprogram()->getName().split('<').second;
-}
-
-bool isInRustLibrary(const DIScope& scope) {
-  const StringRef file = scope.getFilename();
-  return file.contains("library/core/src/") || file.contains("library/alloc/src/") ||
-         file.contains("library/std/src/");
-}
 
 void watchRustResults(Module& module) {
   // All are judged before any is enclosed, since that declares new functions.

@@ -1,10 +1,10 @@
-#include "compile/passes/rust_roles.hpp"
+#include "compile/libraries/rust_roles.hpp"
 
 #include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/IR/InstIterator.h>
 
+#include "compile/libraries/loom_counts.hpp"
 #include "compile/passes/atomics.hpp"
-#include "compile/passes/loom_counts.hpp"
 
 namespace heddle::compile {
 
