@@ -37,6 +37,7 @@ endif()
 function(heddle_sanitize kind)
   if(HEDDLE_SANITIZE)
     add_compile_options(-fsanitize=${kind} -fno-sanitize-recover=all -fno-omit-frame-pointer)
+    add_compile_options(-UNDEBUG)  # for HEDDLE_DCHECK
     add_link_options(-fsanitize=${kind})
   endif()
 endfunction()

@@ -1,4 +1,5 @@
-// Invariants that are checked in every build: a checker that goes on after one fails may say "ok".
+// Checks of Heddle's own invariants. One that fails ends the process, since a checker that went on
+// might say "ok".
 #pragma once
 
 #include <cstdio>
@@ -14,6 +15,14 @@ namespace heddle {
 
 }  // namespace heddle
 
+// Checked in every build.
 #define HEDDLE_CHECK(condition)       \
   ((condition) ? static_cast<void>(0) \
                : ::heddle::failInvariant(#condition, __FILE_NAME__, __LINE__))
+
+// Checked only in debug and sanitizer builds: for preconditions on the search's hot paths.
+#ifdef NDEBUG
+#define HEDDLE_DCHECK(condition) static_cast<void>(sizeof(!(condition)))
+#else
+#define HEDDLE_DCHECK(condition) HEDDLE_CHECK(condition)
+#endif

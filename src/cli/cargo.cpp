@@ -8,8 +8,8 @@
 #include "cli/loom_options.hpp"
 #include "cli/program_check.hpp"
 #include "cli/relax.hpp"
+#include "options/output_files.hpp"
 #include "report/declarations.hpp"
-#include "report/outputs.hpp"
 #include "report/print.hpp"
 #include "report/text.hpp"
 #include "suite/records.hpp"
@@ -77,7 +77,7 @@ int runCargo(CargoArguments& arguments, const std::vector<std::string>& trailing
   Settings& settings = arguments.suite.settings;
   settings.subject = "cargo heddle in " + std::filesystem::current_path().filename().string();
   if ((arguments.onlyLists || arguments.onlyBuilds) && report::wantsDocument(settings)) {
-    report::copyOutputFiles({}, settings);  // the last real run's are worth more than this error
+    options::copyReportFiles({}, settings);  // the last real run's are worth more than this error
     throw UsageError("--list and --no-run check nothing, so they write no HTML, JUnit or SARIF");
   }
   const std::string& races = settings.racesFile;

@@ -131,17 +131,17 @@ void addCargoOptions(CLI::App& command, CargoArguments& arguments) {
       ->type_name("");
   command.option_defaults()->take_last();
   addBuildOptions(command, arguments);
-  addSearchOptions(command, settings);
+  addOptions(command, Group::Search, settings);
   addPositive(command, "-j,--jobs", arguments.suite.jobs,
               "Most jobs to build and to check with (default: all cores)");
   command.add_flag_callback(
       "--no-cache", [&] { arguments.build.useCache = false; },
       "Instrument afresh, and search again where a failure is saved");
-  addLimitOptions(command, settings);
-  addFixOptions(command, settings);
+  addOptions(command, Group::Limits, settings);
+  addOptions(command, Group::Fixes, settings);
   command.add_flag("--relax", arguments.suite.relaxes,
                    "List the orders that can be weakened with the tests still ok");
-  addFormatOption(command, settings);
+  addOptions(command, Group::Output, settings);
   command
       .add_option("--output-dir", arguments.suite.outputFolder,
                   "Write each test's report there, and summary.csv")

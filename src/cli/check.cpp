@@ -38,16 +38,6 @@ void addProgramOptions(CLI::App& command, CheckArguments& arguments) {
       "--no-cache", [&] { arguments.build.useCache = false; }, "Build afresh, and keep nothing");
 }
 
-void addGraphOptions(CLI::App& command, Settings& settings) {
-  command.add_flag("--time-floor", settings.timeFloor,
-                   "Add to the JSON what one execution costs with no search");
-  command.add_flag("--print-executions", settings.printExecutions, "List every execution's events");
-  command
-      .add_option("--dot", settings.dotFile,
-                  "Draw the failing execution, or else all, for Graphviz")
-      ->type_name("FILE");
-}
-
 bool isLitmus(const fs::path& file) { return file.extension() == ".litmus"; }
 
 }  // namespace
@@ -142,18 +132,10 @@ void addCheckOptions(CLI::App& command, CheckArguments& arguments) {
   command.footer("Whatever follows `--` goes to the compiler.\n" + command.get_footer());
   command.option_defaults()->take_last();
   addProgramOptions(command, arguments);
-  addSearchOptions(command, arguments.settings);
-  addPositive(command, "-j", arguments.settings.workers,
-              "Most worker processes (default: one a core)");
-  addLimitOptions(command, arguments.settings);
-  addLargeSearchOptions(command, arguments.settings);
-  addFixOptions(command, arguments.settings);
-  addFormatOption(command, arguments.settings);
-  command
-      .add_option("--checkpoint", arguments.settings.checkpointFile,
-                  "Save a failure there, for `heddle replay`")
-      ->type_name("FILE");
-  addGraphOptions(command, arguments.settings);
+  for (const Group group : {Group::Search, Group::Workers, Group::Limits, Group::LargeSearches,
+                            Group::Fixes, Group::Output, Group::Executions}) {
+    addOptions(command, group, arguments.settings);
+  }
 }
 
 Runner defineCheck(CLI::App& command) {

@@ -19,16 +19,16 @@ void parseOptions(suite::Options& options) {
   Settings& settings = options.settings;
   CLI::App app(fmt::format("The options that {} may hold.", kOptionsVariable), kOptionsVariable);
   app.allow_extras()->option_defaults()->take_last();
-  addSearchOptions(app, settings);
+  addOptions(app, Group::Search, settings);
   addPositive(app, "-j", options.jobs, "Most tests or workers to run at once (default: all cores)");
-  addLimitOptions(app, settings);
-  addLargeSearchOptions(app, settings);
-  addFixOptions(app, settings);
+  addOptions(app, Group::Limits, settings);
+  addOptions(app, Group::LargeSearches, settings);
+  addOptions(app, Group::Fixes, settings);
   app.add_flag("--relax", options.relaxes,
                "List the orders that can be weakened with the tests still ok");
-  addFormatOption(app, settings);
-  app.add_option("--checkpoint", settings.checkpointFile,
-                 "Save a failure in this file; for GoogleTest, in this folder")
+  addOptions(app, Group::Output, settings);
+  addOption(app, "--checkpoint", settings)
+      ->description("Save a failure in this file; for GoogleTest, in this folder")
       ->type_name("PATH");
   app.add_option("--output-dir", options.outputFolder,
                  "For GoogleTest: write each test's report and a CSV summary there")

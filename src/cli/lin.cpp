@@ -19,31 +19,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-void addClientOptions(CLI::App& command, Settings& settings) {
-  ClientSettings& clients = settings.clients;
-  command.option_defaults()->group("The clients");
-  addPositive(command, "--threads", clients.threads,
-              fmt::format("Most threads of a client (default: {})", clients.threads));
-  addPositive(command, "--ops", clients.calls,
-              fmt::format("Most calls of each thread (default: {})", clients.calls));
-  addPositive(command, "--prefill", clients.prefill,
-              fmt::format("Most ids that the structure starts with (default: {})", clients.prefill),
-              /*allowsZero=*/true);
-  command.add_flag("--all-ids", clients.allIds,
-                   "Hand out the ids in every order, for a structure that compares them");
-  command.add_option("--emit-clients", clients.emitFolder, "Write each client there, as a program")
-      ->type_name("FOLDER");
-
-  command.option_defaults()->group("What is required");
-  command.add_option("--spec", clients.spec, "The structure must also be such a collection")
-      ->type_name("stack|queue|set|bag");
-  command.add_flag("--contents-only", clients.contentsOnly, "Compare only the final contents");
-  command.add_flag("--insert-may-fail", clients.insertMayFail,
-                   "Let `insert` refuse an id at any time");
-  command.add_flag("--delete-may-fail", clients.deleteMayFail,
-                   "Let `delete` find nothing at any time");
-}
-
 // Before a long build.
 void checkClientOptions(const ClientSettings& clients) {
   if (!clients.spec.empty() && !analyses::parseCollectionKind(clients.spec)) {
@@ -134,7 +109,8 @@ Runner defineLin(CLI::App& command) {
                   "The adapter, and the structure's other source files")
       ->type_name("");
   command.option_defaults()->take_last();
-  addClientOptions(command, arguments->settings);
+  addOptions(command, Group::Clients, arguments->settings);
+  addOptions(command, Group::Requirements, arguments->settings);
   addCheckOptions(command, *arguments);
   command.remove_option(command.get_option("--entry"));
   addGeneratorOptions(command, arguments->settings.clients, *generator);

@@ -8,7 +8,6 @@
 #include "cargo/tools.hpp"
 #include "cli/commands.hpp"
 #include "options/launch.hpp"
-#include "report/outputs.hpp"
 #include "report/print.hpp"
 
 namespace heddle::cli {
@@ -43,7 +42,7 @@ Format requestedFormat(std::span<const std::string> arguments) {
   std::string_view previous;
   for (const std::string_view argument : arguments) {
     if (previous == "--format" || argument.starts_with(kJoined)) {
-      format = report::parseFormat(argument.substr(argument.find('=') + 1)).value_or(format);
+      format = parseFormat(argument.substr(argument.find('=') + 1)).value_or(format);
     }
     previous = argument;
   }

@@ -103,11 +103,7 @@ void add(const Result& part, Result& merged) {
   merged.buildSeconds += part.buildSeconds;
   merged.exploreSeconds += part.exploreSeconds;
   for (const report::Assumption& assumption : part.assumptions) {
-    const auto isSame = [&](const report::Assumption& other) {
-      return other.text == assumption.text && other.position.line == assumption.position.line &&
-             other.position.file == assumption.position.file;
-    };
-    if (std::ranges::none_of(merged.assumptions, isSame)) merged.assumptions.push_back(assumption);
+    report::addOnce(merged.assumptions, assumption);
   }
   if (part.shard->isFinished) return;
   if (part.findings.empty()) merged.findings.push_back(cut("a shard did not finish"));
@@ -138,7 +134,7 @@ void checkCoverage(const Parts& parts, Result& merged) {
   if (!missed.empty()) {
     merged.findings.push_back({.verdict = Verdict::Assertion, .message = missed.front()});
   } else if (merged.executions == 0 && sawFailedAssumption) {
-    merged.assumptions.push_back({report::kAllAssumedAway});
+    merged.assumptions.push_back(report::Assumption::of(report::kAssumedAway));
   } else if (merged.executions == 0) {
     merged.findings.push_back(cut(report::kNoExecutionEnds));
   }
@@ -181,9 +177,8 @@ Runner defineMerge(CLI::App& command) {
   command.add_option("RESULT", arguments->files, "What each shard printed under --format json")
       ->type_name("");
   command.option_defaults()->take_last();
-  command.add_flag("--allow-incomplete", arguments->settings.allowIncomplete,
-                   "Exit with 0 in place of 3 when incomplete");
-  addFormatOption(command, arguments->settings);
+  addOption(command, "--allow-incomplete", arguments->settings);
+  addOptions(command, Group::Output, arguments->settings);
   return [arguments](const std::vector<std::string>& trailing) {
     try {
       arguments->files.insert(arguments->files.end(), trailing.begin(), trailing.end());

@@ -4,122 +4,182 @@
 
 #include <filesystem>
 
+#include "base/check.hpp"
 #include "options/allowances.hpp"
-#include "report/outputs.hpp"
+#include "options/output_files.hpp"
 
 namespace heddle::cli {
 namespace {
 
-void addAllowOption(CLI::App& command, Settings& settings) {
-  std::string names;
-  for (const AllowanceRow& row : kAllowances)
-    names += fmt::format("{}{}", names.empty() ? "" : ", ", row.name);
-  const auto allow = [&settings, names](const std::string& name) {
-    const auto* row = std::ranges::find(kAllowances, name, &AllowanceRow::name);
-    if (row == kAllowances.end())
-      throw UsageError(fmt::format("--allow needs one of {}, not `{}`", names, name));
-    settings.allowed |= bitOf(row->allowance);
-  };
-  command.add_option("--allow")
-      ->description("Declare a kind of failure intended: " + names)
-      ->type_name("KINDS")
-      ->delimiter(',')
-      ->take_all()
-      ->each(allow);
+using options::Form;
+using options::Option;
+
+const char* headingOf(Group group) {
+  switch (group) {
+    case Group::Search:
+    case Group::Workers:
+      return "The search";
+    case Group::Limits:
+      return "Limits (reaching one makes the verdict `incomplete`)";
+    case Group::LargeSearches:
+      return "Large searches";
+    case Group::Fixes:
+      return "Other memory orders";
+    case Group::Output:
+    case Group::Executions:
+      return "Output";
+    case Group::Clients:
+      return "The clients";
+    case Group::Requirements:
+      return "What is required";
+    case Group::None:
+      break;
+  }
+  return "";
+}
+
+// "a|b|c" becomes "a, b or c".
+std::string listOfChoices(std::string_view choices) {
+  std::string text;
+  for (std::size_t index = 0; index < choices.size(); index++) {
+    const char* separator = index == choices.rfind('|') ? " or " : ", ";
+    text += choices[index] == '|' ? separator : choices.substr(index, 1);
+  }
+  return text;
+}
+
+void parseShard(const std::string& text, Settings& settings) {
+  constexpr std::uint32_t kMostShards = 10'000;
+  const char* last = text.data() + text.size();
+  const auto [slash, error] = std::from_chars(text.data(), last, settings.shard);
+  if (error == std::errc{} && *slash == '/') {
+    const auto [end, countError] = std::from_chars(slash + 1, last, settings.shards);
+    if (countError == std::errc{} && end == last && settings.shard >= 1 &&
+        settings.shard <= settings.shards && settings.shards <= kMostShards) {
+      return;
+    }
+  }
+  throw UsageError(fmt::format("--shard needs I/N, with I from 1 to N and N up to {}, not `{}`",
+                               kMostShards, text));
+}
+
+// Makes the flag of one row. It is called with the row's member.
+class FlagMaker {
+ public:
+  FlagMaker(CLI::App& command, const Option& option, Settings& settings)
+      : command_(command), option_(option), settings_(settings) {}
+
+  template <typename Value>
+  CLI::Option* operator()(Value* member) const {
+    if (option_.form == Form::Off) {
+      return command_.add_flag_callback(flag_, [member] { *member = {}; }, help_);
+    }
+    if constexpr (std::is_same_v<Value, bool>) {
+      return command_.add_flag(flag_, *member, help_);
+    } else {
+      return addWithValue(*member)->type_name(std::string(option_.value));
+    }
+  }
+
+ private:
+  [[nodiscard]] std::string helpWithDefault(const Settings& defaults) const {
+    const std::string value = option_.encode(defaults);
+    return option_.showsDefault ? fmt::format("{} (default: {})", help_, value) : help_;
+  }
+
+  CLI::Option* addParsed(const std::function<void(const std::string&)>& parse,
+                         const std::string& help) const {
+    return command_.add_option_function<std::string>(flag_, parse, help);
+  }
+
+  CLI::Option* addWithValue(std::string& text) const {
+    if (option_.form != Form::OutputFile) return command_.add_option(flag_, text, help_);
+    const auto parse = [&text, &settings = settings_, flag = flag_](const std::string& file) {
+      text = options::checkedOutputFile(flag, file, settings);
+    };
+    return addParsed(parse, help_);
+  }
+
+  template <typename Choice>
+    requires std::is_enum_v<Choice>
+  CLI::Option* addWithValue(Choice& /*member*/) const {
+    const auto parse = [&option = option_, &settings = settings_](const std::string& name) {
+      if (option.decode(name, settings)) return;
+      throw UsageError(
+          fmt::format("{} needs {}, not `{}`", option.flag, listOfChoices(option.value), name));
+    };
+    return addParsed(parse, helpWithDefault({}));
+  }
+
+  template <typename Number>
+    requires std::is_arithmetic_v<Number>
+  CLI::Option* addWithValue(Number& number) const {
+    if (option_.form == Form::Allowances) return addAllowances();
+    if (option_.form == Form::Shard) {
+      return addParsed(
+          [&settings = settings_](const std::string& text) { parseShard(text, settings); }, help_);
+    }
+    const bool allowsZero = option_.form == Form::FromZero;
+    const bool hasDefault = number != 0 || allowsZero;
+    return addPositive(command_, flag_, number, hasDefault ? helpWithDefault(settings_) : help_,
+                       allowsZero);
+  }
+
+  [[nodiscard]] CLI::Option* addAllowances() const {
+    std::string names;
+    for (const AllowanceRow& row : kAllowances)
+      names += fmt::format("{}{}", names.empty() ? "" : ", ", row.name);
+    const auto allow = [&settings = settings_, names](const std::string& name) {
+      const auto* row = std::ranges::find(kAllowances, name, &AllowanceRow::name);
+      if (row == kAllowances.end())
+        throw UsageError(fmt::format("--allow needs one of {}, not `{}`", names, name));
+      settings.allowed |= bitOf(row->allowance);
+    };
+    return command_.add_option(flag_)
+        ->description(help_ + ": " + names)
+        ->delimiter(',')
+        ->take_all()
+        ->each(allow);
+  }
+
+  CLI::App& command_;
+  const Option& option_;
+  Settings& settings_;
+  std::string flag_{option_.flag};
+  std::string help_{option_.help};
+};
+
+CLI::Option* addRow(CLI::App& command, const Option& option, Settings& settings) {
+  return std::visit(FlagMaker(command, option, settings), option.memberOf(settings));
+}
+
+// Reports name the check after the command's first operand, unless it has a name already.
+void takeSubjectFromOperand(CLI::App& command, Settings& settings) {
+  command.final_callback([&] {
+    for (const CLI::Option* option : command.get_options()) {
+      if (option->get_positional() && option->count() > 0 && settings.subject.empty()) {
+        settings.subject = option->results().front();
+      }
+    }
+  });
 }
 
 }  // namespace
 
-void addSearchOptions(CLI::App& command, Settings& settings) {
-  const auto parseModel = [&](const std::string& name) {
-    const std::optional<MemoryModel> model = parseMemoryModel(name);
-    if (!model) throw UsageError(fmt::format("--model needs rc11, ra, tso or sc, not `{}`", name));
-    settings.search.model = *model;
-  };
-  command.option_defaults()->group("The search");
-  command.add_option_function<std::string>("--model", parseModel, "Memory model (default: rc11)")
-      ->type_name("rc11|ra|tso|sc");
-  command.add_flag("--leaks", settings.leaks, "Report heap blocks that are never freed");
-  command.add_flag("--spurious-wakeups,!--no-spurious-wakeups", settings.spuriousWakeups,
-                   "Let waits end when nobody wakes them (default)");
-  command.add_flag("--reuse-addresses,!--no-reuse-addresses", settings.reuseAddresses,
-                   "Hand out freed addresses and thread ids again (default)");
-  command.add_flag_callback(
-      "--no-other-inputs", [&] { settings.triesOtherInputs = false; },
-      "Try only one sequence of random bytes, and 2 processors");
-  addAllowOption(command, settings);
-  command.add_flag("--volatile-is-atomic", settings.volatileIsAtomic,
-                   "Explore volatile accesses as relaxed atomics");
-  command
-      .add_option("--races", settings.racesFile,
-                  "Explore the races that it declares as relaxed atomics")
-      ->type_name("FILE");
-  command.add_flag_callback(
-      "--no-reduce", [&] { settings.search.reduce = false; },
-      "Count every consistent execution; merge none");
-}
-
-void addLimitOptions(CLI::App& command, Settings& settings) {
-  const double timeout = settings.search.timeoutSeconds;
-  const std::string defaultTimeout = timeout > 0 ? fmt::format(" (default: {:g})", timeout) : "";
-  command.option_defaults()->group("Limits (reaching one makes the verdict `incomplete`)");
-  addPositive(command, "--timeout", settings.search.timeoutSeconds,
-              "Stop the search after this long" + defaultTimeout)
-      ->type_name("SECONDS");
-  addPositive(command, "--unroll", settings.unroll, "Cut each loop after N iterations");
-  addPositive(command, "--max-events", settings.search.maxEvents,
-              fmt::format("Most events in one execution (default: {})", settings.search.maxEvents));
-  addPositive(command, "--max-executions", settings.search.maxExecutions,
-              "Stop after N complete executions");
-  addPositive(command, "--max-preemptions", settings.search.maxPreemptions,
-              "Leave out executions that need more than N preemptions", /*allowsZero=*/true);
-  addPositive(command, "--sample", settings.samples, "Make N random runs in place of the search");
-  addPositive(command, "--seed", settings.seed, "Seed the random runs (default: 1)",
-              /*allowsZero=*/true);
-  command.add_flag("--allow-incomplete", settings.allowIncomplete,
-                   "Exit with 0 in place of 3 when incomplete");
-}
-
-void addFixOptions(CLI::App& command, Settings& settings) {
-  static constexpr report::OutputOption kPatch{"--patch", "Also write the patch there",
-                                               &Settings::patchFile};
-  command.option_defaults()->group("Other memory orders");
-  addPositive(command, "--fix-time", settings.fixSeconds,
-              fmt::format("Processor time to find and verify a bug's fix (default: {:g})",
-                          settings.fixSeconds))
-      ->type_name("SECONDS");
-  command.add_flag_callback("--no-fix", [&] { settings.fixSeconds = 0; }, "Look for no fix");
-  const auto setFile = [&](const std::string& file) { setOutputFile(kPatch, file, settings); };
-  command.add_option_function<std::string>(kPatch.name, setFile, kPatch.description)
-      ->type_name("FILE");
-}
-
-void addLargeSearchOptions(CLI::App& command, Settings& settings) {
-  const auto parseShard = [&](const std::string& text) {
-    constexpr std::uint32_t kMostShards = 10'000;
-    const char* last = text.data() + text.size();
-    const auto [slash, error] = std::from_chars(text.data(), last, settings.shard);
-    if (error == std::errc{} && *slash == '/') {
-      const auto [end, countError] = std::from_chars(slash + 1, last, settings.shards);
-      if (countError == std::errc{} && end == last && settings.shard >= 1 &&
-          settings.shard <= settings.shards && settings.shards <= kMostShards) {
-        return;
-      }
+void addOptions(CLI::App& command, Group group, Settings& settings, bool isForProtocol) {
+  command.option_defaults()->group(headingOf(group));
+  for (const Option& option : options::table()) {
+    if (option.group == group && !(isForProtocol && option.needsSharedMemory)) {
+      addRow(command, option, settings);
     }
-    throw UsageError(fmt::format("--shard needs I/N, with I from 1 to N and N up to {}, not `{}`",
-                                 kMostShards, text));
-  };
-  command.option_defaults()->group("Large searches");
-  command.add_flag("--estimate", settings.estimate,
-                   "Only estimate the size, and name the lines that branch most");
-  command
-      .add_option("--resume", settings.resumeFile,
-                  "Save unfinished work there, and go on from it if it exists")
-      ->type_name("FILE");
-  command
-      .add_option_function<std::string>("--shard", parseShard,
-                                        "Check a fixed share, for `heddle merge`")
-      ->type_name("I/N");
+  }
+  if (group == Group::Output) takeSubjectFromOperand(command, settings);
+}
+
+CLI::Option* addOption(CLI::App& command, std::string_view flag, Settings& settings) {
+  const auto option = std::ranges::find(options::table(), flag, &Option::flag);
+  HEDDLE_CHECK(option != options::table().end());
+  return addRow(command, *option, settings);
 }
 
 void checkLargeSearchOptions(const Settings& settings) {
@@ -140,33 +200,6 @@ void checkLargeSearchOptions(const Settings& settings) {
           std::filesystem::weakly_canonical(std::filesystem::absolute(settings.checkpointFile))) {
     throw UsageError("--resume and --checkpoint need different files");
   }
-}
-
-void addFormatOption(CLI::App& command, Settings& settings) {
-  const auto parseFormat = [&](const std::string& name) {
-    const std::optional<Format> format = report::parseFormat(name);
-    if (!format) {
-      throw UsageError(fmt::format("--format needs human, json, junit or sarif, not `{}`", name));
-    }
-    settings.format = *format;
-  };
-  command.option_defaults()->group("Output");
-  command
-      .add_option_function<std::string>("--format", parseFormat,
-                                        "Form of the result (default: human)")
-      ->type_name(report::kFormatNames);
-  for (const report::OutputOption& option : report::kOutputOptions) {
-    const auto setFile = [&](const std::string& file) { setOutputFile(option, file, settings); };
-    command.add_option_function<std::string>(option.name, setFile, option.description)
-        ->type_name("FILE");
-  }
-  command.final_callback([&] {
-    for (const CLI::Option* option : command.get_options()) {
-      if (option->get_positional() && option->count() > 0 && settings.subject.empty()) {
-        settings.subject = option->results().front();
-      }
-    }
-  });
 }
 
 }  // namespace heddle::cli

@@ -1,4 +1,4 @@
-// The options that several commands share.
+// Turns the rows of the table of options into flags of a command line.
 #pragma once
 
 #include <fmt/format.h>
@@ -8,9 +8,11 @@
 #include <limits>
 
 #include "cli/commands.hpp"
-#include "options/settings.hpp"
+#include "options/table.hpp"
 
 namespace heddle::cli {
+
+using options::Group;
 
 // CLI11's own conversions accept -1 as unsigned, and their messages do not say what is wanted.
 template <typename Number>
@@ -31,16 +33,13 @@ CLI::Option* addPositive(CLI::App& command, const std::string& name, Number& num
   return command.add_option_function<std::string>(name, parse, description)->type_name("N");
 }
 
-// Each starts a group of the help, which options that are added next join. The settings must
-// outlive the parsing, and what they hold now is shown as the default.
-void addSearchOptions(CLI::App& command, Settings& settings);
-void addLimitOptions(CLI::App& command, Settings& settings);
-// Also adds --html, --junit and --sarif.
-void addFormatOption(CLI::App& command, Settings& settings);
-void addFixOptions(CLI::App& command, Settings& settings);
-// For one search, and so not for a suite.
-void addLargeSearchOptions(CLI::App& command, Settings& settings);
-// Throws UsageError for those of them that exclude each other.
+// Adds the table's options of one group. It starts that group in the help, so options that are
+// added next join it. The settings must outlive the parsing, and the help shows the numbers that
+// they hold now as the defaults. A protocol takes no option that needs shared memory.
+void addOptions(CLI::App& command, Group group, Settings& settings, bool isForProtocol = false);
+// Adds one of the table's options, for a command that does not take its whole group.
+CLI::Option* addOption(CLI::App& command, std::string_view flag, Settings& settings);
+// Throws UsageError for options of a large search that exclude each other.
 void checkLargeSearchOptions(const Settings& settings);
 
 }  // namespace heddle::cli

@@ -13,7 +13,7 @@
 #include "cli/options.hpp"
 #include "cli/recipe.hpp"
 #include "cli/supervisor.hpp"
-#include "report/outputs.hpp"
+#include "options/output_files.hpp"
 #include "report/print.hpp"
 #include "workers/origin.hpp"
 
@@ -48,7 +48,7 @@ class Replay {
     settings_.checkpointFile = checkpoint_;
     settings_.format = given.format;
     settings_.subject = name_;
-    report::copyOutputFiles(given, settings_);
+    options::copyReportFiles(given, settings_);
     settings_.fixSeconds = given.fixSeconds;
     settings_.patchFile = given.patchFile;
     settings_.printExecutions = given.printExecutions;
@@ -92,7 +92,7 @@ class Replay {
   int debug(const std::vector<std::string>& options) {
     std::vector<std::string> program = origin_.arguments;
     program.front() = executable_;
-    report::copyOutputFiles({}, settings_);  // they are written already
+    options::copyReportFiles({}, settings_);  // they are written already
     settings_.debug = true;
     settings_.search.timeoutSeconds = 0;
     settings_.receiptFile.clear();
@@ -248,15 +248,14 @@ Runner defineReplay(CLI::App& command) {
   command.option_defaults()->take_last();
   command.add_flag("--debug", arguments->debug,
                    "Open gdb on the execution, stopped at the failure");
-  addPositive(command, "--timeout", arguments->output.search.timeoutSeconds,
-              "If the search must be made again, stop it after this long")
-      ->type_name("SECONDS");
-  addPositive(command, "-j", arguments->output.workers,
-              "Most worker processes for that search (default: one a core)");
-  addFixOptions(command, arguments->output);
-  addFormatOption(command, arguments->output);
-  command.add_flag("--print-executions", arguments->output.printExecutions,
-                   "List all the execution's events");
+  addOption(command, "--timeout", arguments->output)
+      ->description("If the search must be made again, stop it after this long");
+  addOption(command, "-j", arguments->output)
+      ->description("Most worker processes for that search (default: one a core)");
+  addOptions(command, Group::Fixes, arguments->output);
+  addOptions(command, Group::Output, arguments->output);
+  addOption(command, "--print-executions", arguments->output)
+      ->description("List all the execution's events");
   return [arguments](const std::vector<std::string>& trailing) {
     try {
       return runReplay(*arguments, trailing);

@@ -6,7 +6,6 @@
 #include "cli/options.hpp"
 #include "cli/robust_code.hpp"
 #include "cli/robust_tpl.hpp"
-#include "report/outputs.hpp"
 #include "report/print.hpp"
 
 namespace heddle::cli {
@@ -61,11 +60,11 @@ void addRobustnessOptions(CLI::App& command, Arguments& arguments) {
 void addTplOptions(CLI::App& command, Arguments& arguments) {
   command.remove_option(command.get_option("--format"));
   command.option_defaults()->group("Output");
-  addChoice(command, "--format", std::string(report::kFormatNames) + "|tsv",
+  addChoice(command, "--format", std::string(kFormatNames) + "|tsv",
             "Form of the result (default: human); tsv is Rocker's table",
             [&](const std::string& name) {
               arguments.tpl.printsTable = name == "tsv";
-              const auto format = report::parseFormat(arguments.tpl.printsTable ? "human" : name);
+              const auto format = parseFormat(arguments.tpl.printsTable ? "human" : name);
               if (!format) {
                 throw UsageError(
                     fmt::format("--format needs human, json, junit, sarif or tsv, not `{}`", name));
@@ -73,9 +72,6 @@ void addTplOptions(CLI::App& command, Arguments& arguments) {
               arguments.check.settings.format = *format;
             });
   command.option_defaults()->group("TPL");
-  addPositive(command, "--max-memory", arguments.tpl.mostMiB,
-              "Most memory for the search (default: 3/4 of what is free)")
-      ->type_name("MIB");
   addChoice(command, "--emit", "promela", "Only write the program and its monitor, for Spin",
             [&](const std::string& name) {
               arguments.tpl.emitsPromela = name == "promela";
@@ -142,8 +138,8 @@ int run(Arguments& arguments, const std::vector<std::string>& trailing) {
   if (std::ranges::any_of(files, isTpl)) {
     throw UsageError("TPL programs cannot be checked together with other files");
   }
-  if (tpl.printsTable || tpl.emitsPromela || tpl.mostMiB != 0) {
-    throw UsageError("--format tsv, --emit and --max-memory are only for .tpl files");
+  if (tpl.printsTable || tpl.emitsPromela) {
+    throw UsageError("--format tsv and --emit are only for .tpl files");
   }
   return checkRobustnessOfCode(arguments.check, arguments.check.settings.observational, trailing);
 }

@@ -7,7 +7,6 @@
 #include <cstring>
 
 #include "report/input_file.hpp"
-#include "report/outputs.hpp"
 #include "report/print.hpp"
 #include "report/text.hpp"
 #include "suite/records.hpp"
@@ -73,7 +72,7 @@ Checked checkFile(const std::string& file, const Settings& settings, const TplOp
     checked.lines = tpl::countLines(text);
     const tpl::Source source = tpl::parse(text);
     const double parseSeconds = secondsSince(start);
-    checked.result = tpl::checkRobustness(source, file, settings, options.mostMiB);
+    checked.result = tpl::checkRobustness(source, file, settings, settings.maxMemoryMiB);
     checked.result.buildSeconds = parseSeconds;
     tpl::Question claim = tpl::questionOf(settings);
     claim.isObservational = options.claimIsObservational.value_or(settings.observational);

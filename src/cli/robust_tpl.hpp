@@ -11,7 +11,6 @@ struct TplOptions {
   std::optional<bool> claimIsObservational;  // of the header's claims; by default as the search
   bool printsTable = false;
   bool emitsPromela = false;
-  std::uint64_t mostMiB = 0;  // 0: most of what is free
 };
 
 // Prints the results and returns the exit code. Throws UsageError.

@@ -7,7 +7,6 @@
 
 #include "diagnostics/findings.hpp"
 #include "report/declarations.hpp"
-#include "report/outputs.hpp"
 #include "report/print.hpp"
 
 namespace heddle::runtime {
@@ -73,7 +72,7 @@ std::optional<std::string> Reporter::declarationOf(const Fault& race) {
 
 void Reporter::addFault(const Fault& fault, const Graph& graph, const RunRecord& trace) {
   DiagnosticContext context(graph, trace, state_->symbolizer);
-  if (report::wantsPicture(state_->settings)) context.askForPicture();
+  if (state_->settings.wantsPicture()) context.askForPicture();
   report::Result& result = state_->result;
   result.findings.push_back(explainFault(context, fault));
   result.findings.back().output = trace.output;

@@ -1,4 +1,4 @@
 add_library(heddle_explore STATIC
-  branches.cpp estimate.cpp execution.cpp floor.cpp guide.cpp preemptions.cpp sampler.cpp search.cpp
-  subtree.cpp)
+  branches.cpp estimate.cpp execution.cpp execution_guided.cpp floor.cpp preemptions.cpp
+  sampler.cpp search.cpp subtree.cpp)
 target_link_libraries(heddle_explore PUBLIC heddle_models)

@@ -17,6 +17,7 @@ void computeCausalPrefix(const Graph& graph, ThreadId thread, const Action& acti
 }
 
 void BranchFinder::find(const Graph& graph, const Event& event) {
+  HEDDLE_DCHECK(event.step == graph.eventsOf(event.thread).size());
   graph_ = &graph;
   event_ = &event;
   if (event.revisited) {
@@ -34,6 +35,7 @@ void BranchFinder::find(const Graph& graph, const Event& event) {
 
 void BranchFinder::expand(const Graph& graph, ThreadId thread, const Action& action,
                           Branch deferred) {
+  HEDDLE_DCHECK(deferred.isDeferred && isAccess(action.kind));
   const Event event{.action = action, .step = graph.eventsOf(thread).size(), .thread = thread};
   graph_ = &graph;
   event_ = &event;
@@ -47,6 +49,7 @@ void BranchFinder::expand(const Graph& graph, ThreadId thread, const Action& act
   event_ = nullptr;
 }
 
+// The earliest coherence position that the event may read or follow.
 std::uint32_t BranchFinder::floorOf(const Event& event) const {
   const Graph& graph = *graph_;
   const std::uint32_t floor = coherenceFloor(
@@ -64,7 +67,7 @@ void BranchFinder::findReadBranches() {
   for (std::uint32_t position = floor; position <= writes.size(); position++) {
     const Stamp source = graph.writeAt(action.location, position);
     const Value value = graph.valueOf(action.location, source);
-    // Blocked on an old write, it could never be revisited, so no run would complete.
+    // A read that blocks on an old write is not canonical, so no revisit would ever wake it.
     if (!action.admits(value)) continue;
     const bool updates = action.writesOver(value);
     if (position < writes.size() && !(updates && graph[writes[position]].updates())) {
@@ -154,10 +157,11 @@ void BranchFinder::addRevisit(Outcome outcome, Value written, Stamp target, bool
   }
 }
 
-// A revisit deletes what is stamped after its target and is not in the new write's past. Many
-// graphs are the same after that. The one in which the target and all the deleted events are
+// A revisit deletes what is stamped after its target and is not in the new write's causal prefix.
+// Many graphs are the same after that. The one in which the target and all the deleted events are
 // canonical makes the revisit. That test does not depend on the target, so one backward scan
-// finds all targets. With a rival, only targets that are stamped no later than it will do.
+// finds all targets. A rival is an update that already reads this source. The revisit must move
+// or delete it, so only targets that are stamped no later than it will do.
 void BranchFinder::findTargets(Outcome outcome, Stamp rival) {
   const Graph& graph = *graph_;
   const LocationId location = event_->action.location;
@@ -174,7 +178,7 @@ void BranchFinder::findTargets(Outcome outcome, Stamp rival) {
   for (std::uint32_t index = reads.size(); index-- > 0;) {
     const Stamp read = reads[index];
     if (views::holds(causalPrefix, graph[read])) {
-      index -= graph[read].readsInPrefix;
+      index -= graph[read].precedingReads;
       continue;
     }
     while (checked > indexOf(read)) {
@@ -185,7 +189,8 @@ void BranchFinder::findTargets(Outcome outcome, Stamp rival) {
   }
 }
 
-// Whether the event is as a first run would add it, given the earlier events and the new past.
+// Whether the event is as a first run would add it, given the earlier events and the new write's
+// causal prefix.
 bool BranchFinder::isCanonical(const Event& event) {
   if (!event.maximal || event.pinned) return false;
   if (!event.accesses()) return true;

@@ -1,7 +1,18 @@
 // The other ways in which an action on shared memory could have turned out.
 //
-// This is the part of the search that is TruSt's own (Kokologiannakis, Marmanis, Gladstein,
-// Vafeiadis, POPL 2022). Another kind of event needs its own outcomes, targets and canonical form.
+// This is the heart of TruSt (Kokologiannakis, Marmanis, Gladstein and Vafeiadis, POPL 2022), the
+// reduction that explores graphs in place of interleavings.
+// - A forward branch gives an event another source, or another place in coherence order.
+// - A backward revisit makes an earlier read, the *target*, read from a new write. It deletes the
+//   events after the target that are not in the write's causal prefix.
+// - Condition: many graphs would give the same result of a revisit. Only the one in which the
+// target
+//   and all deleted events are *canonical*, that is as a first run would add them, makes it.
+// - The paper proves that each consistent graph is then reached exactly once.
+// - The proof needs threads that are deterministic given what they read, and a model in which
+//   program order plus reads-from has no cycle, a causal prefix of a consistent graph is
+//   consistent, and reading or following the last write is always allowed. A model without those
+//   breaks it.
 #pragma once
 
 #include "graph/graph.hpp"
@@ -13,12 +24,13 @@ struct Branch {
   // A backward revisit: this earlier read is made to read from the new write.
   Stamp target = kInitial;
   bool targetSpurious = false;
-  // It stands for the revisits by an update of this source, or by a store of this target. To list
-  // them all at once would take quadratic time in a long execution.
+  // A deferred branch stands for several revisits that are not listed yet: all those that an update
+  // makes when it reads `outcome.source`, or all those that a store makes of `target`. To list them
+  // at once would take quadratic time in a long execution.
   bool isDeferred = false;
 };
 
-// Sets `view` to the past that a new event of `thread` has.
+// Sets `view` to the causal prefix that a new event of `thread` has.
 void computeCausalPrefix(const Graph& graph, ThreadId thread, const Action& action, Outcome outcome,
                          View view);
 

@@ -1,9 +1,11 @@
-// The search that shared memory and messages have in common: each execution once, with no record of
-// those already seen.
+// The depth-first search that shared memory and messages have in common. It visits each execution
+// once, and keeps no record of those that it has seen.
 //
-// The graph is its own stack: going back removes the last event and lists its branches. A forward
-// branch appends the event again with another outcome. A backward one builds the next level's
-// graph. Levels keep their storage, so the steady state allocates nothing.
+// A *first run* extends a graph by giving each new event its default outcome. The graph is then its
+// own stack: going back removes the last event, and lists that event's other outcomes as
+// *branches*. A forward branch appends the event again with another outcome. A backward one, a
+// revisit, builds a new graph on the next *level*. Levels keep their storage, so the steady state
+// allocates nothing.
 #pragma once
 
 #include <chrono>
@@ -24,7 +26,7 @@ namespace heddle {
 //   Entered rebuild(const Subtree&);  fills the empty graph_
 //   void appendFirst(const Fork&);    adds the fork's event as a first run does
 //   bool endsAsFirstRun();            whether a first run added the last event
-//   bool wantsPause();                for reasons of its own
+//   bool wantsPause();                whether it has a reason of its own to pause
 //   GraphType emptyGraph();
 //
 // Its source file includes depth_first_steps.hpp, and instantiates this.
@@ -50,8 +52,8 @@ class DepthFirst : public Explorer {
   friend Rules;
 
   struct Level {
-    GraphType graph;          // while a deeper level is at work; else spare storage
-    std::uint32_t fixed = 0;  // events that are not this level's to take back
+    GraphType graph;          // kept here while a deeper level is at work; else spare storage
+    std::uint32_t fixed = 0;  // leading events that this level may not take back
     std::uint32_t cut = 0;    // events that it shares with the level above
   };
 
@@ -71,7 +73,8 @@ class DepthFirst : public Explorer {
   [[nodiscard]] bool isAtFork() const {
     return !forks_.empty() && forks_.back().depth == depth_ && forks_.back().size == graph_.size();
   }
-  // Returns what graph_ was. The caller fills graph_ anew, and sets the level's `fixed`.
+  // Starts a level, and returns the old graph_. The caller fills the new one, and sets the level's
+  // `fixed`.
   GraphType& descend(std::uint32_t cut);
   void leaveLevel();
   Subtree leaveStretch();
@@ -82,14 +85,14 @@ class DepthFirst : public Explorer {
   GraphType graph_;  // always the same object, since a paused thread may hold on to it
   std::vector<std::unique_ptr<Level>> levels_;
   std::uint32_t depth_ = 0;
-  std::uint32_t unchanged_ = 0;  // leading events, since the last run
+  std::uint32_t unchanged_ = 0;  // leading events that are as the last run left them
   Stack<Fork> forks_;
   Stack<BranchType> branches_;
   std::chrono::steady_clock::time_point start_;
   std::uint64_t workSinceClock_ = 0;
   std::function<bool()> mustPause_;
   SearchResult result_;
-  bool isVisited_ = false;  // run() begins by going back
+  bool isVisited_ = false;  // graph_ has been run already, so run() begins by going back
 };
 
 }  // namespace heddle

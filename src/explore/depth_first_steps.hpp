@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "base/check.hpp"
 #include "explore/depth_first.hpp"
 #include "explore/subtree.hpp"
 
@@ -78,6 +79,7 @@ bool DepthFirst<R, G, A, B>::advance() {
 
 template <typename R, typename G, typename A, typename B>
 G& DepthFirst<R, G, A, B>::descend(std::uint32_t cut) {
+  HEDDLE_DCHECK(cut <= graph_.size());
   G& parent = levels_[depth_]->graph;
   std::swap(parent, graph_);
   if (++depth_ == levels_.size()) {
@@ -90,6 +92,7 @@ G& DepthFirst<R, G, A, B>::descend(std::uint32_t cut) {
 
 template <typename R, typename G, typename A, typename B>
 void DepthFirst<R, G, A, B>::leaveLevel() {
+  HEDDLE_DCHECK(depth_ > 0);
   unchanged_ = std::min(unchanged_, levels_[depth_]->cut);
   std::swap(graph_, levels_[--depth_]->graph);
 }
@@ -129,7 +132,8 @@ std::vector<Subtree> DepthFirst<R, G, A, B>::leave(std::uint64_t eventsInSeparat
     const bool separates = written < eventsInSeparateGraphs;
     if (isAtFork()) {
       if (!separates && forks_.back().isOfFirstRun) {
-        // A first run added the event, so this is how it was.
+        // Put the event back as a first run added it. Whoever enters the subtree takes it back
+        // again, and so gets the same branches.
         const Fork fork = forks_.back();
         const std::uint32_t branches = branches_.size() - fork.firstBranch;
         branches_.resize(fork.firstBranch);
@@ -156,7 +160,7 @@ std::vector<Subtree> DepthFirst<R, G, A, B>::leave(std::uint64_t eventsInSeparat
   }
 }
 
-// Removes the events down to the latest fork.
+// Removes the events down to the latest fork, and returns one subtree for all their branches.
 template <typename R, typename G, typename A, typename B>
 Subtree DepthFirst<R, G, A, B>::leaveStretch() {
   std::uint32_t floor = levels_[depth_]->fixed;

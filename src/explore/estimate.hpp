@@ -1,8 +1,8 @@
 // The size of a search, from a small part of it.
 //
 // The search is a tree with a run at each node. This walks down it a generation at a time, and
-// keeps a bounded random choice of each, in which every node stands for those that were dropped
-// (stochastic enumeration). The result is unbiased, and exact if nothing was dropped.
+// keeps a bounded random sample of each generation. A node that is kept also counts for those that
+// were dropped (stochastic enumeration). The result is unbiased, and exact if nothing was dropped.
 #pragma once
 
 #include <functional>
@@ -17,8 +17,8 @@ struct Estimate {
   double executions = 0;
   double blocked = 0;
   bool isExact = false;
-  // The last event of each of these graphs is a branch. They are drawn so that each execution is
-  // as likely as another to be the cause, and then each branch on the way to it.
+  // A sample of where the search branches: the last event of each of these graphs. Each is drawn by
+  // picking an execution uniformly, and then one of the branches on the way to it.
   std::vector<Subtree> branches;
 
   [[nodiscard]] double runs() const { return executions + blocked; }
@@ -29,7 +29,7 @@ struct EstimateResult {
   bool hasHalted = false;            // at the search's graph, like any run of the search
 };
 
-// `search` is only the means, and loses its state and its pause condition. `seconds` is
+// Uses `search` to run the graphs, which overwrites its state and its pause condition. `seconds` is
 // processor time.
 [[nodiscard]] EstimateResult estimateSize(Explorer& search, std::span<const Subtree> subtrees,
                                           double seconds, std::uint64_t seed);

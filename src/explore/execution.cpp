@@ -13,6 +13,7 @@ void Execution::fitWidth() {
 }
 
 void Execution::begin(Graph& graph, std::uint32_t unchanged) {
+  HEDDLE_DCHECK(unchanged <= graph.size());
   graph_ = &graph;
   fitWidth();
   std::fill(threads_.begin(), threads_.end(), Progress{});
@@ -32,6 +33,7 @@ bool Execution::resume() {
 }
 
 void Execution::skipTo(std::uint32_t events, const Stack<Progress>& progress) {
+  HEDDLE_DCHECK(events <= graph_->size() && progress.size() <= threads_.size());
   std::ranges::copy(progress, threads_.begin());
   happened_ = cursor_ = events;
 }
@@ -46,11 +48,12 @@ bool Execution::canGoOn(std::uint32_t index) const {
   const State state = threads_[index].state;
   if (state == State::Joining || state == State::Delayed) return isEnabled(pending_[index]);
   return state == State::Runnable ||
-         (state == State::Following && !awaitsSymmetric(static_cast<ThreadId>(index)));
+         (state == State::Following && !awaitsPredecessor(static_cast<ThreadId>(index)));
 }
 
 const Event* Execution::extend(ThreadId thread, const Action& action) {
-  if (graph_->hasSymmetry() && action.kind <= Kind::Fence && awaitsSymmetric(thread)) {
+  HEDDLE_DCHECK(!isReplaying() && stepsOf(thread) == graph_->eventsOf(thread).size());
+  if (graph_->hasSymmetry() && isAccessOrFence(action.kind) && awaitsPredecessor(thread)) {
     threads_[indexOf(thread)].state = State::Following;
     return nullptr;
   }

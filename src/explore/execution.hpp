@@ -22,7 +22,7 @@ class Execution {
     Runnable,
     Joining,    // its target has not ended
     Delayed,    // its guard would fail. Once nothing else can run, that is recorded as an event
-    Following,  // its symmetric thread has yet to make this step
+    Following,  // its symmetric predecessor has yet to make this step
     Blocked,    // at an event whose guard failed
     Stopped,    // by the program
     Ended,
@@ -37,16 +37,18 @@ class Execution {
   void begin(Graph& graph, std::uint32_t unchanged = 0);
   [[nodiscard]] std::uint32_t unchanged() const { return unchanged_; }
 
-  // A program that can save its state need not replay them each time. After pauseAt, no thread can
-  // go on once just so many events have happened. resume() returns false if the run ended sooner.
+  // These let a program take a snapshot, and so not replay those events each time. After pauseAt,
+  // no thread can go on once exactly that many events have happened. resume() returns false if the
+  // run ended sooner.
   void pauseAt(std::uint32_t events) { limit_ = Stamp{events}; }
   [[nodiscard]] bool resume();
   void saveProgress(Stack<Progress>& progress) const { progress.assign(threads_); }
   void skipTo(std::uint32_t events, const Stack<Progress>& progress);
 
-  // For this run, straight after begin() on an empty graph.
+  // Lets a guide steer this run. Call it straight after begin() on an empty graph.
   void follow(Guide& guide);
-  // Such a run only repeats a saved graph, and may end anywhere. A program must not judge it.
+  // Whether this run only repeats a saved graph. It may then end anywhere, so the program must not
+  // judge it.
   [[nodiscard]] bool isRebuilding() const;
 
   [[nodiscard]] const Graph& graph() const { return *graph_; }
@@ -96,7 +98,7 @@ class Execution {
 
   // The thread makes no more actions in this run.
   void stop(ThreadId thread) { threads_[indexOf(thread)].state = State::Stopped; }
-  // No thread does.
+  // No thread makes any more actions in this run.
   void abandon() { abandoned_ = true; }
   [[nodiscard]] bool isAbandoned() const { return abandoned_; }
 
@@ -137,9 +139,9 @@ class Execution {
   }
   [[nodiscard]] bool canGoOn(std::uint32_t index) const;
   [[nodiscard]] bool isEnabled(const Action& action) const;
-  [[nodiscard]] bool awaitsSymmetric(ThreadId thread) const {
-    const ThreadId sibling = graph_->symmetricAt(thread, stepsOf(thread));
-    return sibling != kNoThread && stepsOf(sibling) <= stepsOf(thread);
+  [[nodiscard]] bool awaitsPredecessor(ThreadId thread) const {
+    const ThreadId predecessor = graph_->symmetricPredecessor(thread, stepsOf(thread));
+    return predecessor != kNoThread && stepsOf(predecessor) <= stepsOf(thread);
   }
   void diverge(ThreadId thread);
   void fitWidth();
@@ -153,8 +155,8 @@ class Execution {
   std::uint32_t replayed_ = 0;  // the graph's size when the run began
   std::uint32_t cursor_ = 0;    // every earlier stamp has happened
   Guide* guide_ = nullptr;
-  ThreadId turn_ = kNoThread;  // under a guide, the thread that may add an event
-  ThreadId forced_ = kNoThread;
+  ThreadId turn_ = kNoThread;    // under a guide, the thread that may add an event
+  ThreadId forced_ = kNoThread;  // must add its event even if its guard fails
   ThreadId divergent_ = kNoThread;
   bool abandoned_ = false;
 };

@@ -29,14 +29,15 @@ class Explorer {
   virtual ~Explorer() = default;
 
   virtual SearchResult run() = 0;
-  // The two steps of run(). The first runs the current graph, and the second makes the next to run
-  // the current one, or returns false. To advance without a visit skips the graph's subtree.
+  // The two steps of run(). visit() runs the current graph. advance() moves on to the next graph,
+  // or returns false if there is none. To advance without a visit skips the graph's subtree.
   virtual RunEnd visit() = 0;
   virtual bool advance() = 0;
 
   // For work on a part of the search. After `enter`, run() explores just that subtree. If it stops
   // early without a halt, `leave` gives the rest, in order. A long execution has too many
-  // branches to write a graph for each, so past a budget it leaves whole stretches together.
+  // branches to write a graph for each. So once `leave` has written `eventsInSeparateGraphs`
+  // events, it puts the branches of many consecutive events into one subtree.
   enum class Entered : std::uint8_t { Ready, Halted, Mismatched };
   static constexpr std::uint64_t kEventsInSeparateGraphs = 200'000;
   [[nodiscard]] virtual Entered enter(const Subtree& subtree) = 0;

@@ -1,9 +1,11 @@
 // Decides the order and the outcomes of a run's new events, in place of the search's own rule.
 #pragma once
 
-#include "explore/execution.hpp"
+#include "graph/graph.hpp"
 
 namespace heddle {
+
+class Execution;
 
 class Guide {
  public:

@@ -1,7 +1,8 @@
-// The bound of --max-preemptions.
+// The bound of --max-preemptions. A search that it cuts is `incomplete`, never `ok`.
 //
 // A preemption is a switch away from a thread that has more to do and is not waiting. A graph needs
-// one wherever threads read from each other in both directions. Old values cost nothing to read.
+// one wherever threads read from each other in both directions. Reading an old value needs none,
+// since the memory model allows that under any schedule.
 #pragma once
 
 #include <unordered_map>

@@ -1,5 +1,5 @@
-// SplitMix64. The standard library's distributions differ between its versions, and a seed must
-// not.
+// Random numbers by SplitMix64. A seed must give the same numbers everywhere, and the standard
+// library's distributions differ between its versions.
 #pragma once
 
 #include <cstdint>

@@ -37,7 +37,7 @@ class Sampler final : private Guide {
   std::vector<Thread> threads_;    // in the order of their spawns
   std::uint32_t turnLength_ = 1;   // on average, in events
   std::uint32_t unusualOdds_ = 0;  // one access in so many; 0: none
-  bool redrawsAll_ = false;
+  bool redrawsAll_ = false;        // at the end of a turn, every thread gets a new priority
 };
 
 }  // namespace heddle

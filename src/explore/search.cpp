@@ -37,6 +37,7 @@ void Search::appendFirst(const Fork& fork) {
 bool Search::endsAsFirstRun() { return !graph_.last().revisited && !graph_.last().expanded; }
 
 bool Search::takeBranch() {
+  HEDDLE_DCHECK(isAtFork() && branches_.size() > forks_.back().firstBranch);
   const Fork& fork = forks_.back();
   const Branch branch = branches_.back();
   branches_.pop();
@@ -90,8 +91,11 @@ bool Search::takeForward(const Fork& fork, const Branch& branch) {
 bool Search::takeBackward(const Fork& fork, const Branch& branch) {
   Graph& parent = descend(indexOf(branch.target));
   const Event& target = parent[branch.target];
+  HEDDLE_DCHECK(target.reads() && target.action.location == fork.action.location);
   causalPrefix_.resize(parent.width());
   computeCausalPrefix(parent, fork.thread, fork.action, branch.outcome, causalPrefix_.begin());
+  HEDDLE_DCHECK(
+      !views::holds(causalPrefix_.begin(), target));  // or the revisit would close a cycle
 
   Graph& child = graph_;
   child.assignPart(parent, branch.target, causalPrefix_.begin());
@@ -101,8 +105,8 @@ bool Search::takeBackward(const Fork& fork, const Branch& branch) {
   const bool isLast = write.maximal;
   levels_[depth_]->fixed = child.size();
 
-  // In a chain, the target could read nothing else without deleting the pinned write. So leaving
-  // it out is the same as not having scheduled its thread yet.
+  // A chained target that would block, such as a lock that is now taken, is left out. It could read
+  // nothing else without deleting the pinned write, so this equals not having run its thread yet.
   if (!target.action.chained || target.action.admits(write.value)) {
     const Outcome outcome{.source = child.stampOf(write), .spurious = branch.targetSpurious};
     child.append(target.thread, target.action, outcome).revisited = true;

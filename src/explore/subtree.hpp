@@ -9,6 +9,7 @@
 #include <string>
 
 #include "base/bytes.hpp"
+#include "explore/execution.hpp"
 #include "explore/guide.hpp"
 
 namespace heddle {
@@ -17,10 +18,10 @@ namespace heddle {
 struct Subtree {
   // A consistent graph. With none, the subtree is the whole search.
   std::string events;
-  // If 0, the subtree is the graph's run and all that follows from the events which the run adds.
-  // Otherwise that is done, and what is left is the other outcomes of so many last events.
+  // If 0, the subtree is the run that extends the graph, and every branch of the events that this
+  // run adds. Otherwise those are done, and it is the branches of the graph's last `openEvents`.
   std::uint32_t openEvents = 0;
-  // If not 0, only so many of the last event's branches are left.
+  // If not 0, only this many of the last event's branches are left.
   std::uint32_t branchesLeft = 0;
 };
 

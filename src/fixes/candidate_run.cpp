@@ -15,8 +15,8 @@
 #include <system_error>
 
 #include "base/bytes.hpp"
+#include "options/output_files.hpp"
 #include "report/json_reader.hpp"
-#include "report/outputs.hpp"
 #include "suite/child.hpp"
 #include "workers/clock.hpp"
 
@@ -50,7 +50,7 @@ class Descriptor {
 };
 
 Settings withoutOutputs(Settings settings) {
-  report::copyOutputFiles({}, settings);
+  options::copyReportFiles({}, settings);
   for (std::string* path :
        {&settings.dotFile, &settings.receiptFile, &settings.checkpointFile, &settings.resumeFile,
         &settings.tokenPipe, &settings.patchFile, &settings.clients.emitFolder}) {

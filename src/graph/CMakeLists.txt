@@ -1,1 +1,2 @@
-add_library(heddle_graph STATIC access.cpp graph.cpp kernels.cpp message_graph.cpp)
+add_library(heddle_graph STATIC
+  access.cpp graph.cpp graph_audit.cpp kernels.cpp message_graph.cpp message_graph_audit.cpp)

@@ -10,8 +10,12 @@ __extension__ using Value = unsigned __int128;
 
 enum class Order : std::uint8_t { Plain, Relaxed, Acquire, Release, AcqRel, SeqCst };
 
-constexpr bool acquires(Order order) { return order == Order::Acquire || order >= Order::AcqRel; }
-constexpr bool releases(Order order) { return order >= Order::Release; }
+constexpr bool acquires(Order order) {
+  return order == Order::Acquire || order == Order::AcqRel || order == Order::SeqCst;
+}
+constexpr bool releases(Order order) {
+  return order == Order::Release || order == Order::AcqRel || order == Order::SeqCst;
+}
 
 // What a read-modify-write does with the value that it read.
 enum class Update : std::uint8_t {
@@ -27,13 +31,18 @@ enum class Update : std::uint8_t {
   SignedMin,
   UnsignedMax,
   UnsignedMin,
-  FloatAdd,  // these four on 4 or 8 bytes
+  FloatAdd,  // the four float updates need a size of 4 or 8 bytes
   FloatSubtract,
   FloatMax,
   FloatMin,
   // (old + addend) % modulus, as in C. The operand has the modulus above a signed 32-bit addend.
   AddModulo,
 };
+
+// Whether what it writes depends on what it read.
+constexpr bool usesOldValue(Update update) {
+  return update != Update::None && update != Update::Exchange;
+}
 
 // A test of the value read against a constant. Below is unsigned.
 enum class Test : std::uint8_t { Always, Equal, NotEqual, Below };

@@ -7,8 +7,8 @@
 
 namespace heddle {
 
-// Both are dense numbers that the program hands out. Each must name the same thing in every
-// execution of one search.
+// The program hands out both kinds of id, as small consecutive numbers. An id must name the same
+// thread or location in every execution of one search.
 enum class ThreadId : std::uint16_t {};
 enum class LocationId : std::uint32_t {};
 
@@ -32,10 +32,13 @@ enum class Kind : std::uint8_t {
   Store,
   Fence,
   Choice,  // returns each number below `operand`
-  Spawn,   // of the thread `operand`; `expected` is 1 + its symmetric thread, or 0
+  Spawn,   // of the thread `operand`; `expected` is 1 + its symmetric predecessor, or 0
   Join,    // of the thread `operand`
   End,
 };
+
+constexpr bool isAccess(Kind kind) { return kind == Kind::Read || kind == Kind::Store; }
+constexpr bool isAccessOrFence(Kind kind) { return isAccess(kind) || kind == Kind::Fence; }
 
 // Every lock, wait and atomic operation is a Read with three optional parts:
 //
@@ -54,13 +57,15 @@ struct Action {
   Test condition = Test::Always;
   Test guard = Test::Always;
   std::uint8_t size = 4;
-  bool weak = false;  // the condition may fail spuriously; or, of a Choice, all but 0 are rare
-  // A promise that each write to the location is after the previous one in program order plus
-  // reads-from, and that this action can read nothing but the last of them without writing.
-  // Locks are like that. The search can then put off a waiter in place of recording it as blocked.
+  // A weak Read may fail its condition spuriously. A weak Choice rarely returns anything but 0.
+  bool weak = false;
+  // The program's promise that the location behaves as a lock does: each write to it is in the
+  // causal prefix of the next, and this action cannot read an older write and go on without
+  // writing. The search may then postpone a waiting thread, where it would record a blocked event.
   bool chained = false;
-  bool spins = false;    // the guard stands for a loop, not for a sleep
-  std::uint8_t tag = 0;  // the program's own
+  bool spins = false;    // the guard stands for a spin loop, not for a sleep
+  bool blind = false;    // the value that it reads decides nothing in its thread
+  std::uint8_t tag = 0;  // for the program's own use; the search ignores it
 
   bool operator==(const Action&) const = default;
 
@@ -82,26 +87,29 @@ struct Event {
   Action action;
   Value value = 0;  // written or chosen
   Step step = 0;
-  Stamp source = kInitial;          // of a Read or a Join
-  std::uint32_t position = 0;       // of a write in coherence order; the initial write's is 0
-  Step releaseFence = 0;            // 1 + the step of the thread's last release fence, or 0
-  std::uint32_t readsInPrefix = 0;  // of a read: so many of the location's reads just before it
+  Stamp source = kInitial;     // of a Read or a Join
+  std::uint32_t position = 0;  // of a write in coherence order; the initial write's is 0
+  Step releaseFence = 0;       // 1 + the step of the thread's last release fence, or 0
+  // For a read: at least this many of the location's reads directly before it, in stamp order, are
+  // in its causal prefix. A backward scan skips them all at once.
+  std::uint32_t precedingReads = 0;
   ThreadId thread{};
   Order order = Order::Relaxed;  // as it took effect
   bool writes = false;
   bool blocked = false;  // its guard failed, so its thread never gets past it
   bool spurious = false;
-  bool maximal = true;  // when added, it took the outcome that a first run takes
-  bool mirrors =
-      false;  // so far its thread has only read, and from the same writes as its symmetric thread
+  // When added, it took the outcome that a first run takes: the last write, or choice 0.
+  bool maximal = true;
+  // Up to here, its thread has done what its symmetric predecessor did, and neither has written.
+  bool mirrors = false;
 
-  // The search's notes.
+  // Marks that the search sets.
   bool pinned = false;     // this write revisited a read, and may never be deleted
   bool revisited = false;  // this read was moved here by the revisit of its source
   bool expanded = false;   // its other outcomes are already accounted for
 
   [[nodiscard]] bool reads() const { return action.kind == Kind::Read; }
-  [[nodiscard]] bool accesses() const { return action.kind <= Kind::Store; }
+  [[nodiscard]] bool accesses() const { return isAccess(action.kind); }
   [[nodiscard]] bool updates() const { return reads() && writes; }
 };
 

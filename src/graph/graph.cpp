@@ -4,6 +4,25 @@
 #include <cstring>
 
 namespace heddle {
+namespace {
+
+[[maybe_unused]] bool canTakeStep(const Graph& graph, ThreadId thread) {
+  if (indexOf(thread) >= graph.width()) return false;
+  const Stamp latest = graph.latest(thread);
+  if (latest == kInitial) return indexOf(thread) < graph.roots();
+  return !graph[latest].blocked && graph[latest].action.kind != Kind::End;
+}
+
+[[maybe_unused]] bool isPossible(const Graph& graph, const Action& action, Outcome outcome) {
+  if (action.kind == Kind::Choice) return outcome.choice < action.operand;
+  if (action.kind == Kind::Join) return outcome.source == graph.latest(action.otherThread());
+  if (!isAccess(action.kind)) return true;
+  if (indexOf(action.location) >= graph.locationLimit()) return false;
+  return outcome.source == kInitial ||
+         (graph[outcome.source].writes && graph[outcome.source].action.location == action.location);
+}
+
+}  // namespace
 
 Graph::Graph(std::uint32_t roots, bool alwaysSynchronises)
     : roots_(roots), alwaysSynchronises_(alwaysSynchronises) {
@@ -31,6 +50,8 @@ void Graph::declare(LocationId id, Value initial) {
 }
 
 Event& Graph::append(ThreadId thread, const Action& action, Outcome outcome) {
+  HEDDLE_DCHECK(canTakeStep(*this, thread));
+  HEDDLE_DCHECK(isPossible(*this, action, outcome));
   if (action.kind == Kind::Spawn && indexOf(action.otherThread()) >= width_) {
     widen(indexOf(action.otherThread()) + 1);
   }
@@ -79,7 +100,7 @@ Event& Graph::append(ThreadId thread, const Action& action, Outcome outcome) {
       break;
   }
   computeViews(event, stamp, previous);
-  if (hasSymmetry_) followSymmetric(event, stamp);
+  if (hasSymmetry_) orderAfterPredecessor(event, stamp);
   if (event.accesses()) linkAccess(event, stamp, outcome.source);
   return event;
 }
@@ -87,13 +108,13 @@ Event& Graph::append(ThreadId thread, const Action& action, Outcome outcome) {
 // Release sequences are C++20's: only updates continue one.
 void Graph::computeViews(Event& event, Stamp stamp, Stamp previous) {
   const View ordered = row(stamp, kHappensBefore);
-  const View history = row(stamp, kCausalPrefix);
+  const View causal = row(stamp, kCausalPrefix);
   static_assert(kCausalPrefix == kHappensBefore + 1);
   views::copy(ordered, row(previous, kHappensBefore), 2 * width_);
-  ordered[indexOf(event.thread)] = history[indexOf(event.thread)] = event.step + 1;
+  ordered[indexOf(event.thread)] = causal[indexOf(event.thread)] = event.step + 1;
 
   if (event.source != kInitial) {
-    views::join(history, row(event.source, kCausalPrefix), width_);
+    views::join(causal, row(event.source, kCausalPrefix), width_);
     if (event.action.kind == Kind::Join) {
       views::join(ordered, row(event.source, kHappensBefore), width_);
     } else if (isAcquire(event)) {
@@ -115,11 +136,11 @@ void Graph::computeViews(Event& event, Stamp stamp, Stamp previous) {
   if (event.reads()) views::join(released, row(event.source, kReleased), width_);
 }
 
-void Graph::followSymmetric(Event& event, Stamp stamp) {
+void Graph::orderAfterPredecessor(Event& event, Stamp stamp) {
   const Action& action = event.action;
   if (action.kind == Kind::Spawn && action.expected != 0) {
-    // Symmetric threads must be alike in what they race with, so neither knows what came between
-    // their spawns.
+    // Symmetric threads must race with the same accesses. So what the parent did between the two
+    // spawns happens before neither thread.
     const Stamp first = before(static_cast<ThreadId>(action.expected - 1), 0);
     views::copy(row(stamp, kHappensBefore), row(first, kHappensBefore), width_);
   }
@@ -153,9 +174,9 @@ void Graph::linkAccess(Event& event, Stamp stamp, Stamp after) {
   if (event.reads()) {
     std::uint32_t first = record.reads.size();
     while (first > 0 && views::holds(causalPrefix(stamp), (*this)[record.reads[first - 1]])) {
-      first -= 1 + (*this)[record.reads[first - 1]].readsInPrefix;
+      first -= 1 + (*this)[record.reads[first - 1]].precedingReads;
     }
-    event.readsInPrefix = record.reads.size() - first;
+    event.precedingReads = record.reads.size() - first;
     record.reads.push(stamp);
   }
   if (event.writes) {
@@ -170,6 +191,7 @@ void Graph::linkAccess(Event& event, Stamp stamp, Stamp after) {
 }
 
 void Graph::removeLast() {
+  HEDDLE_DCHECK(size() > 0);
   const Event& event = events_.back();
   threads_[indexOf(event.thread)].events.pop();
   if (event.accesses()) {
@@ -203,6 +225,7 @@ void Graph::clear() {
 }
 
 void Graph::assignPart(const Graph& other, Stamp cut, ConstView keep) {
+  HEDDLE_DCHECK(&other != this && indexOf(cut) <= other.size());
   clear();
   width_ = other.width_;
   hasSymmetry_ = other.hasSymmetry_;
@@ -227,6 +250,7 @@ void Graph::assignPart(const Graph& other, Stamp cut, ConstView keep) {
         continue;
       }
       event = other.events_[index];
+      HEDDLE_DCHECK(event.source == kInitial || renamed(event.source) != kInitial);
       event.source = renamed(event.source);
       views::copy(row(stamp, kHappensBefore), other.row(Stamp{index}, kHappensBefore),
                   kRowsPerEvent * width_);

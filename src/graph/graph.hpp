@@ -1,30 +1,38 @@
 // The events of one execution, with their reads-from and coherence edges.
 #pragma once
 
+#include <string>
 #include <vector>
 
+#include "base/check.hpp"
 #include "base/stack.hpp"
 #include "graph/event.hpp"
 #include "graph/view.hpp"
 
 namespace heddle {
 
-// Invariant: stamp order extends program order, reads-from, spawn and join. So a graph can be
-// replayed from the front and unbuilt from the back. An update directly follows its source in
-// coherence order.
+// Invariants, which audit() rechecks:
+// - Stamp order extends program order, reads-from, spawn and join. So a graph can be replayed from
+//   the front, and taken apart from the back.
+// - In an execution, an update directly follows its source in coherence order.
 //
-// A thread may have an older symmetric thread, with which it could change places in any execution.
-// Of such mirror images one is enough (Spore: Kokologiannakis, Marmanis, Vafeiadis, PLDI 2024).
-// While the two have done the same, the symmetric thread's event leads: it is in the past of the
-// thread's own, and not after it in coherence. That loses nothing unless hasCoherenceCycle holds
-// for some graph.
+// Symmetry reduction (Spore: Kokologiannakis, Marmanis and Vafeiadis, PLDI 2024).
+// - Condition: a spawn names an older thread as the new one's symmetric predecessor. The program
+//   thereby promises that the two could change places in any execution.
+// - Rule: while the two have done the same, the predecessor's event leads. It is in the causal
+//   prefix of the other thread's event, and not after that event in coherence order.
+// - It is sound because an execution that breaks the rule has a mirror image, with the two threads
+//   swapped, that keeps it.
+// - It breaks if the program tells the two threads apart, or if program order, reads-from and
+//   coherence order form a cycle, since then neither image may keep the rule. The caller must watch
+//   for both, and search again without symmetry; see hasCoherenceCycle.
 class Graph {
  public:
   struct Location {
     Value initial = 0;
     Stack<Stamp> writes;          // in coherence order, without the initial write
     Stack<Stamp> reads;           // in stamp order
-    std::uint64_t accessors = 0;  // has at least the bit of each thread that accesses it, modulo 64
+    std::uint64_t accessors = 0;  // bit t % 64 is set if thread t accesses it; others may be too
   };
 
   // Threads below `roots` exist from the start. With `alwaysSynchronises`, every atomic access
@@ -33,7 +41,10 @@ class Graph {
 
   [[nodiscard]] std::uint32_t size() const { return events_.size(); }
   [[nodiscard]] const Stack<Event>& events() const { return events_; }
-  const Event& operator[](Stamp stamp) const { return events_[indexOf(stamp)]; }
+  const Event& operator[](Stamp stamp) const {
+    HEDDLE_DCHECK(indexOf(stamp) < size());
+    return events_[indexOf(stamp)];
+  }
   [[nodiscard]] Event& last() { return events_.back(); }
   [[nodiscard]] const Event& last() const { return events_.back(); }
   [[nodiscard]] Stamp stampOf(const Event& event) const {
@@ -59,21 +70,23 @@ class Graph {
   }
 
   [[nodiscard]] bool hasSymmetry() const { return hasSymmetry_; }
-  // The symmetric thread that has to make this step first, or kNoThread.
-  [[nodiscard]] ThreadId symmetricAt(ThreadId thread, Step step) const {
+  // The thread's symmetric predecessor, if the two have done the same before this step. Otherwise
+  // kNoThread.
+  [[nodiscard]] ThreadId symmetricPredecessor(ThreadId thread, Step step) const {
     const Stamp spawn = threads_[indexOf(thread)].spawn;
     if (!hasSymmetry_ || spawn == kInitial || (step > 0 && !at(thread, step - 1).mirrors))
       return kNoThread;
     return static_cast<ThreadId>((*this)[spawn].action.expected - 1);  // 0 wraps to kNoThread
   }
-  // The symmetric thread's event that leads this step, or kInitial.
+  // The symmetric predecessor's event that leads this step, or kInitial.
   [[nodiscard]] Stamp leaderOf(ThreadId thread, Step step, const Action& action) const {
-    const ThreadId sibling = symmetricAt(thread, step);
-    if (sibling == kNoThread || action.kind > Kind::Fence || step >= eventsOf(sibling).size())
+    const ThreadId predecessor = symmetricPredecessor(thread, step);
+    if (predecessor == kNoThread || !isAccessOrFence(action.kind) ||
+        step >= eventsOf(predecessor).size())
       return kInitial;
-    const Action& leading = at(sibling, step).action;
+    const Action& leading = at(predecessor, step).action;
     const bool isAlike = leading.kind == action.kind && leading.location == action.location;
-    return isAlike ? eventsOf(sibling)[step] : kInitial;
+    return isAlike ? eventsOf(predecessor)[step] : kInitial;
   }
 
   // Makes a location known. The value is ignored once the graph has an access of it.
@@ -97,9 +110,10 @@ class Graph {
     return valueOf(read.action.location, read.source);
   }
 
-  // Both include the event itself, and are empty for kInitial. They move when the graph grows.
+  // Both views include the event itself, and are empty for kInitial. Appending an event
+  // invalidates them.
   [[nodiscard]] ConstView happensBefore(Stamp stamp) const { return row(stamp, kHappensBefore); }
-  // The past: everything before the event in program order plus reads-from.
+  // Everything before the event in program order plus reads-from.
   [[nodiscard]] ConstView causalPrefix(Stamp stamp) const { return row(stamp, kCausalPrefix); }
 
   [[nodiscard]] bool isAcquire(const Event& event) const {
@@ -109,16 +123,22 @@ class Graph {
     return releases(event.order) || isPromoted(event);
   }
 
+  // The thread must exist, and be neither blocked nor ended. An access needs a declared location,
+  // and a source that is kInitial or a write to that location.
   Event& append(ThreadId thread, const Action& action, Outcome outcome);
   void removeLast();
 
   // Becomes the events of `other` that are stamped before `cut` or held by `keep`, which must be
-  // closed under the past.
+  // a causal prefix, or a read would lose its source.
   void assignPart(const Graph& other, Stamp cut, ConstView keep);
-  // What the last assignPart renamed a kept event of `other` to.
+  // The new stamp of an event that the last assignPart kept.
   [[nodiscard]] Stamp renamed(Stamp old) const {
     return old == kInitial ? old : renaming_[indexOf(old)];
   }
+
+  // Rechecks the invariants of an execution, and all that the graph caches, from the events and
+  // the coherence order alone. Returns the first fault in words, or nothing. It is slow.
+  [[nodiscard]] std::string audit() const;
 
  private:
   struct Thread {
@@ -126,7 +146,7 @@ class Graph {
     Stamp spawn = kInitial;
   };
 
-  // kReleased is what an acquiring read of a write comes to know.
+  // The views that each event has. kReleased is what happens before a read that acquires it.
   enum Row : std::uint8_t { kHappensBefore, kCausalPrefix, kReleased, kRowsPerEvent };
 
   // kInitial wraps round to the first rows, which stay empty.
@@ -144,7 +164,7 @@ class Graph {
   void widen(std::uint32_t threads);
   void resizeLanes() { lanes_.resize((size() + 1) * kRowsPerEvent * width_); }
   void computeViews(Event& event, Stamp stamp, Stamp previous);
-  void followSymmetric(Event& event, Stamp stamp);
+  void orderAfterPredecessor(Event& event, Stamp stamp);
   void acquireEarlierReads(const Event& fence, View view) const;
   void linkAccess(Event& event, Stamp stamp, Stamp after);
   void clear();

@@ -10,7 +10,7 @@ namespace heddle {
 
 struct Kernels {
   const char* name;
-  // `count` is a multiple of 4.
+  // Takes the lane-wise maximum. `count` is a multiple of 4.
   void (*raise)(std::uint32_t* to, const std::uint32_t* from, std::size_t count);
   void (*fill)(void* words, std::size_t count, std::uint64_t value);
   // How many leading 64-bit words have `value` in the bits of `mask`.
@@ -18,8 +18,9 @@ struct Kernels {
                                std::uint64_t value);
 };
 
-// From the portable ones to the best.
+// Those that this processor can run, from the portable ones to the fastest.
 [[nodiscard]] std::vector<Kernels> supportedKernels();
+// The fastest of them.
 [[gnu::visibility("hidden")]] extern const Kernels kKernels;
 
 }  // namespace heddle

@@ -1,5 +1,7 @@
 #include "graph/message_graph.hpp"
 
+#include "base/check.hpp"
+
 namespace heddle::messages {
 
 Graph::Graph(std::uint32_t processes)
@@ -29,11 +31,13 @@ inline void Graph::setClock(Stamp stamp) {
 }
 
 void Graph::append(const Event& event) {
+  HEDDLE_DCHECK(event.process < processes() && (!event.isDeliverable() || event.to < processes()));
   const Stamp stamp{size()};
   events_.push(event);
   Event& added = events_.back();
   added.step = eventsOf(added.process).size();
   if (added.kind == Kind::Receive && added.partner != kNoEvent) {
+    HEDDLE_DCHECK(added.partner < stamp && (*this)[added.partner].partner == kNoEvent);
     (*this)[added.partner].partner = stamp;
   }
   clocks_.resize(size() * width_);
@@ -42,6 +46,7 @@ void Graph::append(const Event& event) {
 }
 
 void Graph::removeLast() {
+  HEDDLE_DCHECK(size() > 0);
   const Event& event = last();
   lanes_[event.process].events.pop();
   if (event.isDeliverable()) lanes_[event.to].inbox.pop();
@@ -52,6 +57,7 @@ void Graph::removeLast() {
 }
 
 void Graph::assign(const Graph& from, std::span<const Stamp> kept) {
+  HEDDLE_DCHECK(&from != this && from.processes() == processes());
   renamed_.resize(from.size());
   std::ranges::fill(renamed_, kNoEvent);
   for (std::uint32_t index = 0; index < kept.size(); index++) {
@@ -77,6 +83,8 @@ void Graph::assign(const Graph& from, std::span<const Stamp> kept) {
 
 void Graph::assignRevisit(const Graph& from, Stamp receive) {
   const ConstView causalPrefix = from.causalPrefixOf(from.newest());
+  HEDDLE_DCHECK(from[receive].kind == Kind::Receive && from.last().isDeliverable());
+  HEDDLE_DCHECK(!holds(causalPrefix, from[receive]));  // or the revisit would close a cycle
   kept_.clear();
   for (std::uint32_t index = 0; index < from.size(); index++) {
     if (index <= indexOf(receive) || holds(causalPrefix, from[Stamp{index}]))

@@ -1,8 +1,8 @@
 // The events of one execution of processes that pass messages.
 //
-// Invariant: each receive's source is in the graph, no send is read twice, and program order plus
-// reads-from has no cycle. Stamps need not follow that order, since a revisited receive stays where
-// it was, before its source.
+// Invariants, which audit() rechecks: each receive's source is in the graph, no send is read twice,
+// and program order plus reads-from has no cycle. Stamps need not follow that order, since a
+// revisited receive stays where it was, before its source.
 #pragma once
 
 #include <array>
@@ -23,7 +23,7 @@ constexpr Stamp kNoEvent = kInitial;
 
 enum class Delivery : std::uint8_t { Asynchronous, PeerToPeer, Causal, Mailbox };
 enum class Fault : std::uint8_t { None, Loss, Duplication, Crash };
-// A Fate is the choice of a fault.
+// A Fate comes before a send, and chooses its fault.
 enum class Kind : std::uint8_t { Send, Receive, Choice, Fate, Error };
 
 struct Event {
@@ -41,7 +41,8 @@ struct Event {
   NodeId after = kNoNode;    // where the process goes on, once that is known
   std::uint32_t value = 0;   // a number among the messages of `to`, or the choice
   Stamp partner = kNoEvent;  // a receive's source, or a send's reader
-  // A send just like this one, which must be read first: the other order would add nothing.
+  // An interchangeable send that must be read before this one. Reading them in the other order
+  // would give the same behaviour.
   Stamp follows = kNoEvent;
 
   [[nodiscard]] bool isDeliverable() const { return kind == Kind::Send && fault != Fault::Loss; }
@@ -79,11 +80,11 @@ class Graph {
   [[nodiscard]] bool hasEnded(ProcessId process) const {
     return !eventsOf(process).empty() && (*this)[eventsOf(process).back()].isFinal;
   }
-  // The sends to it that are not lost, read or not, in stamp order.
+  // The sends to the process, in stamp order. Those that are read stay, and lost ones never enter.
   [[nodiscard]] const Stack<Stamp>& inboxOf(ProcessId process) const {
     return lanes_[process].inbox;
   }
-  // Its causal past, itself included.
+  // Everything before the event in program order plus reads-from, and the event itself.
   [[nodiscard]] ConstView causalPrefixOf(Stamp stamp) const {
     return clocks_.begin() + std::size_t{indexOf(stamp)} * width_;
   }
@@ -96,10 +97,14 @@ class Graph {
   // The last event must not be the source of a revisit.
   void removeLast();
   // Becomes `from` with `receive` reading its newest event, and without the events after `receive`
-  // that are not in that send's past.
+  // that are not in that send's causal prefix.
   void assignRevisit(const Graph& from, Stamp receive);
   // Becomes these events of `from`, in this order.
   void assign(const Graph& from, std::span<const Stamp> kept);
+
+  // Rechecks the invariants, and all that the graph caches, from the events alone. Returns the
+  // first fault in words, or nothing. It is slow.
+  [[nodiscard]] std::string audit() const;
 
  private:
   struct Lane {

@@ -1,4 +1,5 @@
-// Vector clocks. Lane t counts the events of thread t that a view holds.
+// Views are vector clocks: sets of events that are closed under program order. Lane t counts the
+// events of thread t that a view holds.
 #pragma once
 
 #include <cstdint>
@@ -28,7 +29,7 @@ inline const Block& blockAt(ConstView view, std::uint32_t lane) {
   return *reinterpret_cast<const Block*>(view + lane);
 }
 
-// From this width on, a call costs less than it saves.
+// From this width on, calling a vector kernel is faster than the inline loop.
 constexpr std::uint32_t kWide = 32;
 
 // The empty asm keeps the compiler from turning these short loops into calls to libc.

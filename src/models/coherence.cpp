@@ -5,6 +5,7 @@
 namespace heddle {
 
 std::uint32_t coherenceFloor(const Graph& graph, LocationId location, ConstView view) {
+  HEDDLE_DCHECK(indexOf(location) < graph.locationLimit());
   const Graph::Location& record = graph.location(location);
   const std::uint32_t top = record.writes.size();
   std::uint32_t floor = top;

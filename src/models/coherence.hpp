@@ -9,8 +9,8 @@ namespace heddle {
 // access with that view may not read from, or be placed, before it.
 [[nodiscard]] std::uint32_t coherenceFloor(const Graph& graph, LocationId location, ConstView view);
 
-// One memory that takes each location's writes in coherence order, and keeps each until all its
-// loads have had it. The SC and TSO checks run a graph against it.
+// A single memory that accepts each location's writes in coherence order, and keeps each value
+// until all the loads that read it have run. The SC and TSO checks run a graph against it.
 class OrderedMemory {
  public:
   void reset(const Graph& graph);
@@ -22,6 +22,7 @@ class OrderedMemory {
     return true;
   }
   bool tryWrite(const Graph& graph, const Event& write) {
+    HEDDLE_DCHECK(write.writes);
     const LocationId location = write.action.location;
     Stamp& current = current_[indexOf(location)];
     if (graph.positionOf(current) + 1 != write.position || loadsLeft(location, current) != 0) {
@@ -30,8 +31,11 @@ class OrderedMemory {
     current = graph.stampOf(write);
     return true;
   }
-  // A load that is served without memory.
-  void forward(const Event& load) { loadsLeft(load.action.location, load.source)--; }
+  // Counts a load as done without asking memory, as when a store buffer serves it.
+  void forward(const Event& load) {
+    HEDDLE_DCHECK(loadsLeft(load.action.location, load.source) > 0);
+    loadsLeft(load.action.location, load.source)--;
+  }
 
  private:
   std::uint32_t& loadsLeft(LocationId location, Stamp write) {

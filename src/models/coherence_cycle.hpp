@@ -5,8 +5,8 @@
 
 namespace heddle {
 
-// Only RC11 and RA allow one. Where they do, Graph's order on symmetric threads may leave out
-// executions.
+// Only RC11 and RA allow such a cycle. If any graph has one, symmetry reduction may have left out
+// executions; see graph/graph.hpp.
 [[nodiscard]] bool hasCoherenceCycle(const Graph& graph);
 
 }  // namespace heddle

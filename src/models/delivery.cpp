@@ -1,10 +1,13 @@
 #include "models/delivery.hpp"
 
+#include "base/check.hpp"
+
 namespace heddle::messages {
 
 bool DeliveryRules::isOpen(const Graph& graph, Stamp send, const Stack<Stamp>& candidates,
                            Scope scope) {
   const Event& event = graph[send];
+  HEDDLE_DCHECK(event.isDeliverable());
   if (event.delivery == Delivery::Asynchronous && event.follows == kNoEvent) return true;
   const ConstView causalPrefix = graph.causalPrefixOf(send);
   bool hasRival = false;

@@ -1,3 +1,4 @@
+// The memory models that a search can use, and their names.
 #pragma once
 
 #include <cstdint>

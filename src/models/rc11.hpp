@@ -1,8 +1,8 @@
 // RC11's condition on seq_cst events (Lahav, Vafeiadis, Kang, Hur, Dreyer, PLDI 2017):
 //
 //   scb = sb | sb≠loc ; hb ; sb≠loc | hb=loc | mo | rb
-//   psc = ([SC] | [Fsc] ; hb?) ; scb ; ([SC] | hb? ; [Fsc])  |  [Fsc] ; (hb | hb ; eco ; hb) ;
-//   [Fsc]
+//   psc = ([SC] | [Fsc] ; hb?) ; scb ; ([SC] | hb? ; [Fsc])
+//       | [Fsc] ; (hb | hb ; eco ; hb) ; [Fsc]
 //
 // psc must have no cycle. A spawn counts as sb-before the events of its child.
 #pragma once
@@ -22,7 +22,8 @@ class PscCheck {
   enum Row : std::uint8_t {
     kEventsBefore,
     kFencesBefore,
-    // The same for a fence that this event happens before, summed along program order.
+    // What those two views of a fence gain if this event happens before it. Each includes the
+    // views of the earlier events of its thread.
     kEventsBeforeFence,
     kFencesBeforeFence,
     kRowsPerEvent,

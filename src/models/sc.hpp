@@ -16,7 +16,8 @@ class ScCheck {
   ViewTable done_;
 };
 
-// Whether `done` holds the spawn or the end of a thread that `event` has to wait for.
+// Whether `done` holds what the event waits for: its own thread's spawn and, for a join, the other
+// thread's end.
 [[nodiscard]] inline bool threadsAreReady(const Graph& graph, const Event& event, ConstView done) {
   if (event.step == 0) {
     const Stamp spawn = graph.before(event.thread, 0);

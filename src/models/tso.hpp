@@ -5,8 +5,8 @@
 
 namespace heddle {
 
-// Runs the graph on a machine with a store buffer a thread. Read-modify-writes (failed ones too),
-// seq_cst stores, seq_cst fences, spawn, join and a thread's end drain the buffer.
+// Runs the graph on a machine with one store buffer for each thread. Read-modify-writes (failed
+// ones too), seq_cst stores, seq_cst fences, spawn, join and a thread's end drain the buffer.
 class TsoCheck {
  public:
   [[nodiscard]] bool allows(const Graph& graph);

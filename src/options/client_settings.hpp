@@ -11,7 +11,7 @@ struct ClientSettings {
   std::uint32_t calls = 2;    // of each thread
   std::uint32_t prefill = 2;  // the most ids that the structure starts with
   std::uint32_t rounds = 0;   // only for the report: SearchOptions::maxPreemptions does the work
-  std::string spec;           // stack, queue, set or nothing
+  std::string spec;           // stack, queue, set, bag or nothing
   bool allIds = false;
   bool contentsOnly = false;
   bool insertMayFail = false;

@@ -1,13 +1,14 @@
-// What an executable that `heddle cc` linked has in common with `heddle`.
+// The names by which `heddle` and an executable that `heddle cc` linked communicate.
 #pragma once
 
 namespace heddle {
 
-// The executable exports this. It lists the shared libraries that were copied into it, each ended
-// by a zero byte, and then has another.
+// The executable exports this symbol. It lists the shared libraries that were copied into the
+// executable. A zero byte ends each name, and a second one ends the list.
 constexpr const char* kProjectSymbol = "__heddle_project";
 
-// The user's: options as for `heddle check`, and one of `auto`, `check` and `plain`.
+// The user sets these. The first holds options as for `heddle check`, and the second is `auto`,
+// `check` or `plain`.
 constexpr const char* kOptionsVariable = "HEDDLE_OPTIONS";
 constexpr const char* kRunVariable = "HEDDLE_RUN";
 // As kRunVariable, but for one process, whose children do not inherit it.
@@ -18,7 +19,6 @@ constexpr const char* kLaunchCommand = "launch";
 constexpr const char* kProgramKind = "program";
 constexpr const char* kGoogleTestKind = "google-test";
 
-// The assumption that tells the runner of a suite that a test called GTEST_SKIP.
 constexpr const char* kSkipAssumption = "the test skips itself here";
 
 }  // namespace heddle

@@ -20,6 +20,7 @@ class Snapshot final : public GraphView {
       : machine_(machine), graph_(graph), isLastOpen_(isLastOpen) {}
 
   [[nodiscard]] ExecutionGraph copy() const override;
+  [[nodiscard]] const messages::Graph& graph() const { return graph_; }
 
  private:
   [[nodiscard]] GraphEvent copyOf(Stamp stamp) const;

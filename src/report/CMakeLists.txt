@@ -2,11 +2,11 @@ add_subdirectory(page)
 
 add_library(heddle_report STATIC
   chart_text.cpp declarations.cpp document.cpp dot.cpp execution_record.cpp fix_text.cpp html.cpp
-  input_file.cpp json.cpp json_reader.cpp junit.cpp listing.cpp outputs.cpp print.cpp sarif.cpp
-  ../options/settings.cpp snippet.cpp source.cpp trace_table.cpp history_table.cpp terminal.cpp text.cpp
+  input_file.cpp json.cpp json_reader.cpp junit.cpp listing.cpp print.cpp sarif.cpp
+  snippet.cpp source.cpp trace_table.cpp history_table.cpp terminal.cpp text.cpp
   verdict.cpp)
 target_link_libraries(heddle_report
-  PUBLIC heddle_models fmt::fmt
+  PUBLIC heddle_options fmt::fmt
   PRIVATE heddle_page nlohmann_json::nlohmann_json)
 set_property(SOURCE sarif.cpp PROPERTY COMPILE_DEFINITIONS HEDDLE_VERSION="${PROJECT_VERSION}")
 # They run once, and are slow to optimise.

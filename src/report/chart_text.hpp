@@ -1,3 +1,4 @@
+// Draws a message sequence chart for a terminal.
 #pragma once
 
 #include <string>

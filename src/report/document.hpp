@@ -16,7 +16,7 @@ struct Document {
     Result result;       // with the verdict that counts, which a suite's judge may have changed
     std::string json;    // of the result, with its pictures. Only a page needs it
     std::string report;  // for people, without colours
-    std::string remark;  // the judge's, or why the test did not run
+    std::string remark;  // from the suite's judge, or why the test did not run
     double seconds = 0;
     bool isSkipped = false;
 
@@ -34,7 +34,7 @@ struct Document {
   bool allowsIncomplete = false;
 };
 
-// Whether the settings ask for any of the three.
+// Whether the settings ask for HTML, JUnit or SARIF.
 [[nodiscard]] bool wantsDocument(const Settings& settings);
 // Writes the files that the settings name. Returns the first failure in words, or nothing.
 [[nodiscard]] std::string writeDocument(const Document& document, const Settings& settings);

@@ -1,3 +1,4 @@
+// Draws the calls of a data structure's client for a terminal.
 #pragma once
 
 #include <string>

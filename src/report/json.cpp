@@ -161,7 +161,9 @@ Json findingJson(const Finding& finding) {
 }
 
 Json assumptionJson(const Assumption& assumption) {
-  return {{"text", assumption.text}, {"position", positionJson(assumption.position)}};
+  Json json = {{"text", assumption.text}, {"position", positionJson(assumption.position)}};
+  if (!assumption.id.empty()) json["id"] = assumption.id;
+  return json;
 }
 
 // A number where it is one that fits, and otherwise text such as "&node".

@@ -196,7 +196,8 @@ Result fromJson(const std::string& text) try {
   const std::optional<MemoryModel> model = isProtocol ? Result{}.model : parseMemoryModel(name);
   if (!model) throw std::runtime_error("it has an unknown model");
   const auto assumptionIn = [](const Json& assumption) {
-    return Assumption{assumption.at("text"), positionIn(assumption.at("position"))};
+    return Assumption{assumption.at("text"), positionIn(assumption.at("position")),
+                      assumption.value("id", "")};
   };
   Result result{.verdict = verdictIn(json.at("verdict")),
                 .model = *model,

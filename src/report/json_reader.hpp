@@ -1,4 +1,4 @@
-// Reads back what toJson wrote, but for a litmus test's outcome and the listed executions.
+// Reads back what toJson wrote, except for a litmus test's outcome and the listed executions.
 #pragma once
 
 #include <string>

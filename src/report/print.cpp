@@ -9,7 +9,6 @@
 #include <cstring>
 
 #include "report/document.hpp"
-#include "report/outputs.hpp"
 #include "report/text.hpp"
 
 namespace heddle::report {
@@ -95,7 +94,7 @@ int printResult(const Result& result, const Settings& settings) {
   }
   if (!settings.resultFile.empty() &&
       !writeFile(settings.resultFile,
-                 toJson(result, settings.printExecutions, wantsPicture(settings)))) {
+                 toJson(result, settings.printExecutions, settings.wantsPicture()))) {
     return failToWrite(settings.resultFile);
   }
   if (!settings.receiptFile.empty() && !writeFile(settings.receiptFile, std::to_string(exitCode))) {

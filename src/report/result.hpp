@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "models/memory_model.hpp"
+#include "report/assumption.hpp"
 #include "report/chart.hpp"
 #include "report/execution_record.hpp"
 #include "report/fix.hpp"
@@ -95,18 +96,13 @@ struct Finding {
   std::vector<CycleLink> cycle;  // of a program that is not robust
 };
 
-struct Assumption {
-  std::string text;
-  SourcePosition position;  // unknown for the standing ones
-};
-
 struct LitmusOutcome {
   std::uint64_t states = 0;
   std::string observation;  // Never, Sometimes or Always
   std::string listing;      // for people: the states and the observation in herd7's form
 };
 
-// What `heddle merge` needs from one share of a search.
+// What `heddle merge` needs from one shard of a search.
 struct Shard {
   std::uint64_t index = 0;  // from 1
   std::uint64_t count = 0;
@@ -115,7 +111,7 @@ struct Shard {
   bool isWhole = false;     // it took on the whole search
   bool isFinished = false;  // with nothing found, and nothing left out
   bool sawFailedAssumption = false;
-  std::vector<std::string> missedGoals;
+  std::vector<std::string> missedGoals;  // the messages of those that it never reached
 };
 
 struct SizeEstimate {
@@ -125,7 +121,7 @@ struct SizeEstimate {
   bool isExact = false;
 };
 
-// How a search was shared. The times are processor times.
+// How a search was shared among workers. The times are processor times.
 struct Sharing {
   std::uint64_t leases = 0;
   std::uint64_t items = 0;
@@ -136,13 +132,13 @@ struct Sharing {
   std::vector<double> workerSeconds;
 };
 
-// Of a search that decides robustness from states, and so counts no executions.
+// The size of a search that decides robustness from states, and so counts no executions.
 struct StateSearch {
   std::uint64_t states = 0;
   bool isObservational = false;
 };
 
-// Of a search of message-passing processes, where Result::executions counts the full ones.
+// The other counts of a protocol's search. Result::executions has the full executions.
 struct ProtocolCounts {
   std::uint64_t deadlocked = 0;
   std::uint64_t errors = 0;

@@ -1,4 +1,4 @@
-// Text that is safe to show, and the small change of English sentences.
+// Text that is safe to show, and helpers for plurals and numbers in sentences.
 #pragma once
 
 #include <cstdint>

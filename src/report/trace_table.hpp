@@ -1,3 +1,4 @@
+// Draws the trace of a failing execution for a terminal.
 #pragma once
 
 #include <string>

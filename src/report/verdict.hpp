@@ -1,3 +1,4 @@
+// The possible answers to a check, with their names and exit codes.
 #pragma once
 
 #include <cstdint>

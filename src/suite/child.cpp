@@ -11,7 +11,7 @@
 #include <csignal>
 #include <cstring>
 
-#include "report/outputs.hpp"
+#include "options/output_files.hpp"
 
 namespace heddle::suite {
 namespace {
@@ -87,8 +87,8 @@ void Child::start(Settings settings) {
   output_ = ends[0];
   fcntl(output_, F_SETFL, O_NONBLOCK);
   settings.format = Format::Human;
-  settings.keepsPicture = report::wantsPicture(settings);
-  report::copyOutputFiles({}, settings);
+  settings.keepsPicture = settings.wantsPicture();
+  options::copyReportFiles({}, settings);
   settings.receiptFile.clear();
   settings.resultFile = fmt::format("/proc/self/fd/{}", result_);
 

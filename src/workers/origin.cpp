@@ -9,6 +9,7 @@
 #include <filesystem>
 #include <fstream>
 
+#include "options/table.hpp"
 #include "report/text.hpp"
 #include "workers/recipe.hpp"
 
@@ -175,60 +176,16 @@ std::uint64_t hashOfExecutable(const std::string& path) {
 }
 
 std::string changedSettings(const Settings& settings, const Settings& base) {
-  const std::string all = encodeSettings(settings);
-  const std::string others = encodeSettings(base);
-  std::string text;
-  for (const std::string_view line : without(report::linesOf(all), report::linesOf(others))) {
-    text += fmt::format("{}\n", line);
-  }
-  return text;
+  return options::encodeChanges(settings, base, [](const options::Option&) { return true; });
 }
 
-// A setting that is not named here counts, which is the safe side for a new one.
 std::string decisiveSettings(const Settings& settings, SavedFile::Kind kind) {
-  constexpr std::array kNeverDecisive = {"timeout",
-                                         "max-executions",
-                                         "format",
-                                         "allow-incomplete",
-                                         "print-executions",
-                                         "races",
-                                         "dot",
-                                         "html",
-                                         "junit",
-                                         "sarif",
-                                         "subject",
-                                         "keeps-picture",
-                                         "receipt",
-                                         "build-seconds",
-                                         "result",
-                                         "colour",
-                                         "show-output",
-                                         "checkpoint",
-                                         "reuse-checkpoint",
-                                         "replay",
-                                         "debug",
-                                         "recipe",
-                                         "workers",
-                                         "token-pipe",
-                                         "fix-seconds",
-                                         "patch",
-                                         "emit-clients",
-                                         "emit-arguments",
-                                         "resume"};
-  // A failing execution stays one, however it was found.
-  constexpr std::array kOfTheSearchOnly = {"max-preemptions", "shard", "shards",
-                                           "samples",         "seed",  "estimate"};
-  const std::string changed = changedSettings(settings, {});
-  std::string text;
-  for (const std::string_view line : report::linesOf(changed)) {
-    const std::string_view key = line.substr(0, line.find('='));
-    if (std::ranges::count(kNeverDecisive, key) != 0) continue;
-    if (kind == SavedFile::Kind::Checkpoint && std::ranges::count(kOfTheSearchOnly, key) != 0) {
-      continue;
-    }
-    text += fmt::format("{}\n", line);
-  }
-  return text;
+  using options::Decides;
+  using options::Option;
+  const auto ofCheckpoint = [](const Option& row) { return row.decides == Decides::Behaviour; };
+  const auto ofSearch = [](const Option& row) { return row.decides != Decides::Nothing; };
+  return options::encodeChanges(settings, {},
+                                kind == SavedFile::Kind::Checkpoint ? +ofCheckpoint : +ofSearch);
 }
 
 std::string limitsOf(const Settings& settings) {

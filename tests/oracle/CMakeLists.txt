@@ -8,7 +8,8 @@ target_compile_options(oracle_reference PRIVATE -O2)
 add_library(oracle_engine STATIC campaign.cpp engine_run.cpp)
 target_link_libraries(oracle_engine PUBLIC oracle_reference heddle_explore)
 
-add_executable(oracle_tests engine_test.cpp kernels_test.cpp parts_test.cpp regression_test.cpp textbook_test.cpp)
+add_executable(oracle_tests
+  audit_test.cpp engine_test.cpp kernels_test.cpp parts_test.cpp regression_test.cpp textbook_test.cpp)
 target_link_libraries(oracle_tests PRIVATE oracle_engine GTest::gtest_main)
 gtest_discover_tests(oracle_tests NO_PRETTY_VALUES)
 

@@ -55,6 +55,9 @@ class SampleProgram final : public Program {
       }
     }
     if (execution.divergent() != kNoThread) throw Divergence();
+    if (const std::string fault = graph().audit(); !fault.empty()) {
+      throw std::logic_error("the audit of a graph: " + fault);
+    }
     noteRaces();
     if (graph().hasSymmetry() && hasCoherenceCycle(graph())) outcomes_.hasCoherenceCycle = true;
     return execution.isAbandoned() ? RunEnd::Discarded : judge();

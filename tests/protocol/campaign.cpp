@@ -8,6 +8,7 @@
 #include "explore/random.hpp"
 #include "explore/subtree.hpp"
 #include "protocol/search.hpp"
+#include "protocol/snapshot.hpp"
 
 namespace heddle::protocol::testing {
 namespace {
@@ -21,6 +22,8 @@ std::vector<int> shuffled(std::size_t count, Random& random) {
 
 struct Gatherer : Observer {
   void on_execution(const GraphView& graph, ExecutionKind outcome) override {
+    const std::string fault = dynamic_cast<const Snapshot&>(graph).graph().audit();
+    if (!fault.empty()) throw std::logic_error("the audit of a graph: " + fault);
     const ExecutionGraph copy = graph.copy();
     repeats += executions.emplace(traceOf(copy), outcome).second ? 0 : 1;
     keys.insert(copy.key());

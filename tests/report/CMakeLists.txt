@@ -1,4 +1,4 @@
-add_executable(report_tests function_names_test.cpp printers_test.cpp settings_test.cpp)
+add_executable(report_tests function_names_test.cpp printers_test.cpp)
 target_link_libraries(report_tests PRIVATE heddle_diagnostics GTest::gtest_main)
 gtest_discover_tests(report_tests)
 

@@ -3,7 +3,7 @@
 #include <filesystem>
 
 #include "cli/options.hpp"
-#include "report/outputs.hpp"
+#include "options/output_files.hpp"
 #include "workers/origin.hpp"
 #include "workers/teamwork.hpp"
 
@@ -52,16 +52,13 @@ class Parser {
     for (const CommandOption& option : command.options) addDecisive(option);
     addFaults();
     addSearch();
-    addLimitOptions(app_, settings_);
-    for (const char* ofCode : {"--unroll", "--max-preemptions", "--max-events"}) {
-      app_.remove_option(app_.get_option(ofCode));
-    }
+    addOptions(app_, Group::Limits, settings_, /*isForProtocol=*/true);
     app_.option_defaults()->group("The search");
     addDecisive({"--max-events", &maxEvents_,
                  "A process that makes more does not terminate (default, or 0: the system's own)"},
                 /*showsDefault=*/false);
-    addLargeSearchOptions(app_, settings_);
-    addFormatOption(app_, settings_);
+    addOptions(app_, Group::LargeSearches, settings_);
+    addOptions(app_, Group::Output, settings_);
     addOutput();
   }
 
@@ -149,7 +146,7 @@ class Parser {
 
   void addSearch() {
     app_.option_defaults()->group("The search");
-    addPositive(app_, "-j", settings_.workers, "Workers (default: all cores)");
+    addOption(app_, "-j", settings_)->description("Workers (default: all cores)");
     app_.add_flag("--keep-going", arguments_.keepsGoing,
                   "Go on after a failure, and count them all");
     addDecisive({"--no-reduce", &noReduce_, "Treat symmetric processes as ordinary ones"});
@@ -160,8 +157,7 @@ class Parser {
     app_.add_flag("--print-executions", arguments_.printsExecutions, "List each execution");
     app_.add_option("--trace", arguments_.traceFile, "Write every step of the search as JSON")
         ->type_name("FILE");
-    app_.add_option("--checkpoint", settings_.checkpointFile, "Save a failure in this file")
-        ->type_name("FILE");
+    addOption(app_, "--checkpoint", settings_)->description("Save a failure in this file");
     app_.add_option("--replay", replayFile_, "Run just that failure, with the options that it had")
         ->type_name("FILE");
   }
@@ -201,8 +197,7 @@ class Parser {
           "they take no --resume, --shard, --sample, --estimate or MPI");
     }
     if (arguments_.traceFile.empty()) return;
-    Settings probe = settings_;
-    report::setOutputFile({"--trace", "", &Settings::dotFile}, arguments_.traceFile, probe);
+    static_cast<void>(options::checkedOutputFile("--trace", arguments_.traceFile, settings_));
   }
 
   ProtocolArguments& arguments_;

@@ -8,9 +8,9 @@ namespace {
 TEST(Settings, SurviveTheJourney) {
   const Settings sent{
       .search = {.model = MemoryModel::Tso, .reduce = false, .timeoutSeconds = 0.1, .maxEvents = 9},
-      .format = Format::Json,
-      .unroll = ~std::uint64_t{0},
       .leaks = true,
+      .unroll = ~std::uint64_t{0},
+      .format = Format::Json,
       .dotFile = "a=b\nleaks=false\\n\xff"};
   const Settings received = decodeSettings(encodeSettings(sent));
   EXPECT_EQ(received.search.model, MemoryModel::Tso);
@@ -31,7 +31,7 @@ TEST(Settings, KeepTheirDefaults) {
 
 TEST(Settings, RefuseWhatTheyDoNotUnderstand) {
   for (const char* text :
-       {"leaks", "leaks=yes", "speed=9", "model=arm", "unroll=-1", "unroll=1x"}) {
+       {"leaks", "leaks=yes", "speed=9", "=1", "model=arm", "unroll=-1", "unroll=1x"}) {
     EXPECT_THROW(static_cast<void>(decodeSettings(text)), std::runtime_error) << text;
   }
 }

@@ -1,9 +1,12 @@
-// The part of Execution that follows a Guide. Each turn is good for one event.
+// The part of Execution that follows a Guide. The guide gives a thread the turn, which lets that
+// thread add one event.
+#include "explore/execution.hpp"
 #include "explore/guide.hpp"
 
 namespace heddle {
 
 void Execution::follow(Guide& guide) {
+  HEDDLE_DCHECK(graph_->size() == 0);
   guide_ = &guide;
   turn_ = kNoThread;
   if (guide.rebuilds()) replayed_ = UINT32_MAX;
