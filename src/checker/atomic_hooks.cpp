@@ -1,8 +1,7 @@
 // Turns the instrumented code's atomic operations into actions.
-#include "modes/fixes/overrides.hpp"
 #include "runtime/choices/address_watch.hpp"
+#include "runtime/choices/streaks.hpp"
 #include "runtime/core/scheduler.hpp"
-#include "runtime/loops/loops.hpp"
 #include "runtime/memory/atomics.hpp"
 #include "runtime/shims/atomic_sections.hpp"
 
@@ -81,7 +80,7 @@ std::uint64_t __heddle_atomic_await(const void* address, std::uint32_t how, std:
                                     std::uint64_t constant) {
   Action action = once(decode(how, Kind::Read), static_cast<Test>(test), constant);
   action.spins = true;
-  if (hasAtomicSections) [[unlikely]]
+  if (*hasAtomicSections) [[unlikely]]
     return awaitAmongSections(address, action);
   const std::uint64_t value = loaded(accessAtomicWith(addressOf(address), action)).value;
   if (isChecked(value)) noteComparison(constant, value);
@@ -110,6 +109,6 @@ void __heddle_fence(std::uint32_t order) {
   Action action{.site = addressOf(__builtin_return_address(0)),
                 .kind = Kind::Fence,
                 .order = static_cast<Order>(order)};
-  if (isCandidateRun) overrideOrders(action, 0);
+  machine.observers.beforeAtomic(action, 0);
   perform(action);
 }

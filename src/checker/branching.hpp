@@ -5,7 +5,7 @@
 
 #include "diagnostics/reporter.hpp"
 #include "explore/subtree.hpp"
-#include "runtime/core/shared_state.hpp"
+#include "runtime/core/checked_program.hpp"
 
 namespace heddle::runtime {
 

@@ -11,7 +11,7 @@
 #include "runtime/core/machine.hpp"
 #include "runtime/core/tracing.hpp"
 #include "runtime/loops/limits.hpp"
-#include "runtime/memory/baseline.hpp"
+#include "runtime/memory/snapshots.hpp"
 #include "runtime/shims/goals.hpp"
 #include "workers/clock.hpp"
 #include "workers/teamwork.hpp"
@@ -25,8 +25,7 @@ using workers::SavedFile;
 // Once a limit has ruled out ok, the search for a bug goes on for no longer than this.
 constexpr double kSecondsAfterLimit = 3;
 
-bool sawFailedAssumption = false;
-const Known kSawFailedAssumption = Known::flag("failed-assumption", sawFailedAssumption);
+const Note<bool> sawFailedAssumption("failed-assumption", mergeBits<bool>);
 
 workers::Origin searchOrigin() { return currentOrigin(SavedFile::Kind::Resume); }
 
@@ -55,7 +54,7 @@ void checkCoverage(Reporter& reporter, const workers::Tally& tally) {
   if (!missed.empty()) {
     reporter.addFault({.verdict = Verdict::Assertion, .message = missed.front()}, Graph(1, false),
                       {});
-  } else if (tally.executions == 0 && sawFailedAssumption) {
+  } else if (tally.executions == 0 && *sawFailedAssumption) {
     noteAssumption(report::kAllAssumedAway);
   } else if (tally.executions == 0) {
     reporter.addCut(report::kNoExecutionEnds, {});
@@ -64,7 +63,7 @@ void checkCoverage(Reporter& reporter, const workers::Tally& tally) {
 
 }  // namespace
 
-void noteFailedAssumption() { sawFailedAssumption = true; }
+void noteFailedAssumption() { *sawFailedAssumption = true; }
 
 Driver::Driver(CheckedProgram& program, Reporter& reporter)
     : program_(program),
@@ -83,7 +82,7 @@ SearchResult Driver::runAfterStartUp() {
   const bool hasStartUpFailed = runOutcome().fault.has_value();
   if (!hasStartUpFailed) {
     endStartUpTrace();
-    takeBaseline();
+    setFirstSnapshot();
     machine.concurrent = true;
   }
   workers::Membership cluster = joinClusterIfAny();
@@ -191,7 +190,7 @@ void Driver::reportEstimate(const Outcome& outcome) {
 void Driver::reportShard(const workers::SearchState& state, bool isFinished) {
   const Settings& settings = machine.settings;
   report::Shard shard = workers::describeShard(searchOrigin(), settings, state, isFinished);
-  shard.sawFailedAssumption = sawFailedAssumption;
+  shard.sawFailedAssumption = *sawFailedAssumption;
   shard.missedGoals = findMissedGoals();
   reporter_.result().shard = std::move(shard);
   if (isFinished) reporter_.addCut(workers::describeFinishedShard(settings), {});

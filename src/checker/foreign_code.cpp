@@ -9,6 +9,7 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "checker/process.hpp"
 #include "diagnostics/function_names.hpp"
 #include "diagnostics/symbolizer.hpp"
 #include "runtime/core/faults.hpp"
@@ -17,17 +18,6 @@
 
 namespace heddle::runtime {
 namespace {
-
-struct Foreign {
-  std::vector<Range> code;
-  bool hasStartedThread = false;
-};
-
-// It is filled before this library's own constructors run.
-Foreign& foreign() {
-  static Foreign state;
-  return state;
-}
 
 const link_map* libraryOf(const void* code) {
   Dl_info symbol{};
@@ -77,7 +67,7 @@ int addIfForeign(dl_phdr_info* library, std::size_t /*size*/, void* trusted) {
   for (const ElfW(Phdr) & header : std::span(library->dlpi_phdr, library->dlpi_phnum)) {
     if (header.p_type != PT_LOAD || (header.p_flags & PF_X) == 0) continue;
     const Address begin = library->dlpi_addr + header.p_vaddr;
-    foreign().code.push_back({begin / pageSize * pageSize, begin + header.p_memsz});
+    process().foreign.code.push_back({begin / pageSize * pageSize, begin + header.p_memsz});
   }
   return 0;
 }
@@ -94,19 +84,20 @@ std::string describeShared(Address target) {
 
 void forbidForeignCode() {
   // Such a thread would crash in the pages that are guarded below.
-  foreign().hasStartedThread = __libc_single_threaded == 0;
-  if (foreign().hasStartedThread) return;
-  foreign().code.push_back(linkedRange("foreign"));
+  process().foreign.hasStartedThread = __libc_single_threaded == 0;
+  if (process().foreign.hasStartedThread) return;
+  process().foreign.code.push_back(linkedRange("foreign"));
   std::vector<const link_map*> trusted = librariesOfRuntime();
   dl_iterate_phdr(addIfForeign, &trusted);
-  for (const auto [begin, end] : foreign().code) {
+  for (const auto [begin, end] : process().foreign.code) {
     if (begin != end && mprotect(pointerTo(begin), end - begin, PROT_READ) != 0)
       giveUp("cannot guard the code that Heddle did not compile");
   }
 }
 
 void rejectIfForeign(Address target) {
-  if (std::ranges::none_of(foreign().code, [&](Range code) { return code.contains(target); }))
+  if (std::ranges::none_of(process().foreign.code,
+                           [&](Range code) { return code.contains(target); }))
     return;
   if (!isInImage(target))
     unsupported(describeShared(target) + ", which was not compiled by `heddle cc`");
@@ -116,7 +107,7 @@ void rejectIfForeign(Address target) {
 }
 
 void rejectEarlyThreads() {
-  if (foreign().hasStartedThread)
+  if (process().foreign.hasStartedThread)
     unsupported("a thread that a prebuilt library starts while it is loaded");
 }
 

@@ -9,6 +9,7 @@
 #include <cstring>
 #include <filesystem>
 
+#include "checker/process.hpp"
 #include "modes/google_test/google_test.hpp"
 #include "options/launch.hpp"
 #include "report/text.hpp"
@@ -20,19 +21,6 @@ namespace heddle::runtime {
 namespace {
 
 namespace fs = std::filesystem;
-
-struct Launch {
-  bool isProject = false;
-  bool isAutomatic = false;  // a plain run may follow the check
-  bool isQuery = false;      // nobody wants a verdict, only the output and the status
-  int status = 0;
-  std::vector<std::string> arguments;  // a plain run may change the originals
-};
-
-Launch& state() {
-  static auto* const kState = new Launch;  // a plain run may want it after exit handlers
-  return *kState;
-}
 
 std::string variable(const char* name) {
   const char* value = std::getenv(name);
@@ -61,7 +49,8 @@ fs::path ownPath() { return fs::read_symlink("/proc/self/exe"); }
   dladdr(reinterpret_cast<void*>(&launch), &library);
   const fs::path heddle = fs::path(library.dli_fname).parent_path().parent_path() / "bin/heddle";
   std::vector<std::string> arguments{heddle, kLaunchCommand, kind, ownPath()};
-  arguments.insert(arguments.end(), state().arguments.begin(), state().arguments.end());
+  arguments.insert(arguments.end(), process().launch.arguments.begin(),
+                   process().launch.arguments.end());
   become(heddle, arguments, stage);
 }
 
@@ -92,7 +81,7 @@ std::string chooseStage(bool hasSettings) {
   unsetenv(kStageVariable);
   if (!stage.empty()) return stage;
   if (hasSettings) return "check";
-  if (state().isQuery) return "plain";
+  if (process().launch.isQuery) return "plain";
   stage = variable(kRunVariable);
   if (stage.empty()) return "auto";
   if (stage == "auto" || stage == "check" || stage == "plain") return stage;
@@ -117,7 +106,7 @@ bool hasReadInput(const report::Result& result) {
 bool launch(char** argv) try {
   const auto* libraries = static_cast<const char*>(dlsym(RTLD_DEFAULT, kProjectSymbol));
   if (libraries == nullptr) return false;
-  Launch& launch = state();
+  Launch& launch = process().launch;
   launch.isProject = true;
   for (char** argument = argv; *argument != nullptr; argument++) {
     launch.arguments.emplace_back(*argument);
@@ -143,21 +132,21 @@ bool launch(char** argv) try {
   giveUp(error.what());
 }
 
-bool mayBeTest() { return !state().isQuery && variable(kRunVariable) != "plain"; }
+bool mayBeTest() { return !process().launch.isQuery && variable(kRunVariable) != "plain"; }
 
 void noteExitStatus(int status) {
   constexpr int kStatusBits = 0xff;  // the parent learns no others
   if ((status & kStatusBits) == 0) return;
   // A build that only asks for the status must get it, whatever is allowed.
-  if (!state().isQuery && isAllowed(Allowance::ExitStatus)) return;
-  state().status = status;
+  if (!process().launch.isQuery && isAllowed(Allowance::ExitStatus)) return;
+  process().launch.status = status;
   fail(Verdict::Assertion,
        fmt::format("the program exits with status {} (if that is intended, --allow exit-status)",
                    status));
 }
 
 void concludeLaunch(const report::Result& result) {
-  const Launch& launch = state();
+  const Launch& launch = process().launch;
   const bool exited = launch.status != 0 && result.verdict == Verdict::Assertion;
   if (launch.isQuery && exited) answerQuery(result.findings[0].output, launch.status);
   if (launch.isQuery && (result.verdict == Verdict::Ok || result.verdict == Verdict::Incomplete)) {
@@ -179,6 +168,6 @@ void concludeLaunch(const report::Result& result) {
   become(ownPath(), launch.arguments, "plain");
 }
 
-void restartAsCheck() { become(ownPath(), state().arguments, "check"); }
+void restartAsCheck() { become(ownPath(), process().launch.arguments, "check"); }
 
 }  // namespace heddle::runtime

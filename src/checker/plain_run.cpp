@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "checker/launch.hpp"
+#include "checker/process.hpp"
 #include "runtime/core/abi.hpp"
 #include "runtime/core/faults.hpp"
 #include "runtime/core/layout.hpp"
@@ -17,9 +18,6 @@ namespace heddle::runtime {
 namespace {
 
 using Word = std::uint64_t;
-
-// State::localDepth is the address of the first free byte.
-Address localsEnd = 0;
 
 Word nothing() { return 0; }
 
@@ -94,7 +92,7 @@ std::uint32_t atomicWide(void* address, std::uint32_t how, abi::WideAtomic kind,
 
 void* newLocal(Word size, Word alignment) {
   const Address begin = roundUp(__heddle_state.localDepth, alignment);
-  if (begin > localsEnd || size > localsEnd - begin) giveUp("stack overflow");
+  if (begin > process().localsEnd || size > process().localsEnd - begin) giveUp("stack overflow");
   __heddle_state.localDepth = begin + size;
   return pointerTo(begin);
 }
@@ -166,7 +164,7 @@ void preparePlainRun() {
   void* locals = mmap(nullptr, kLocalsLimit, PROT_READ | PROT_WRITE,
                       MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
   if (locals == MAP_FAILED) giveUp("cannot reserve memory for the program's locals");
-  localsEnd = addressOf(locals) + kLocalsLimit;
+  process().localsEnd = addressOf(locals) + kLocalsLimit;
   __heddle_state.localDepth = addressOf(locals);
   __heddle_state.loopLimit = UINT64_MAX;
 }

@@ -13,16 +13,25 @@
 #include "diagnostics/function_names.hpp"
 #include "runtime/core/faults.hpp"
 #include "runtime/core/scheduler.hpp"
+#include "runtime/core/state.hpp"
+#include "runtime/loops/limits.hpp"
 #include "runtime/memory/baseline.hpp"
 #include "runtime/shims/translation/library_code.hpp"
 
 namespace heddle::runtime {
 namespace {
 
+constexpr std::array kCrashSignals{SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP};
 constexpr long kTickMicroseconds = 20'000;
 
-alignas(16) std::array<char, 256 << 10> handlerStack;
-std::chrono::steady_clock::time_point start;
+constexpr std::size_t kHandlerStackSize = 256 << 10;
+
+struct Watchdog {
+  std::chrono::steady_clock::time_point start = std::chrono::steady_clock::now();
+  std::uint64_t run = 0;
+  std::uint64_t ticks = 0;  // since that run began
+};
+const CheckState<Watchdog> watchdog;
 
 #if defined(__x86_64__)
 auto& programCounter(ucontext_t& context) { return context.uc_mcontext.gregs[REG_RIP]; }
@@ -83,8 +92,7 @@ void onCrash(int signal, siginfo_t* info, void* argument) {
 
 // Ticks count processor time, so a loaded machine or a debugger does not trip the limit.
 void onTick(int /*signal*/, siginfo_t* /*info*/, void* argument) {
-  static std::uint64_t watchedRun = 0;
-  static std::uint64_t ticks = 0;
+  auto& [start, watchedRun, ticks] = *watchdog;
   ticks = watchedRun == machine.run ? ticks + 1 : 0;
   watchedRun = machine.run;
   if (machine.self == nullptr || ticks < 2) return;
@@ -116,13 +124,21 @@ void install(int signal, void (*handler)(int, siginfo_t*, void*)) {
 
 }  // namespace
 
-void installSignalHandlers() {
-  start = std::chrono::steady_clock::now();
-  const stack_t stack{.ss_sp = handlerStack.data(), .ss_flags = 0, .ss_size = handlerStack.size()};
+SignalHandlers::SignalHandlers()
+    : stack_(std::make_unique_for_overwrite<char[]>(kHandlerStackSize)) {
+  const stack_t stack{.ss_sp = stack_.get(), .ss_flags = 0, .ss_size = kHandlerStackSize};
   sigaltstack(&stack, nullptr);
-  for (const int signal : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP}) install(signal, onCrash);
+  for (const int signal : kCrashSignals) install(signal, onCrash);
   install(SIGVTALRM, onTick);
   startWatchdog();
+}
+
+SignalHandlers::~SignalHandlers() {
+  const itimerval stopped{};
+  setitimer(ITIMER_VIRTUAL, &stopped, nullptr);
+  for (const int signal : kCrashSignals) std::signal(signal, SIG_DFL);
+  const stack_t none{.ss_sp = nullptr, .ss_flags = SS_DISABLE, .ss_size = 0};
+  sigaltstack(&none, nullptr);
 }
 
 void startWatchdog() {

@@ -16,22 +16,12 @@
 #include <vector>
 
 #include "checker/launch.hpp"
+#include "checker/process.hpp"
 #include "report/verdict.hpp"
 #include "runtime/core/faults.hpp"
 
 namespace heddle::runtime {
 namespace {
-
-// In memory that the first process shares with its forked children.
-struct Family {
-  pid_t first;
-  bool mayFork;
-  std::atomic<int> children{0};  // that have not become another program
-  std::atomic<bool> childWantedThread{false};
-};
-
-Family* family = nullptr;  // null unless the run is plain
-pid_t countedChild = 0;    // a child of vfork shares this variable, but has another id
 
 [[noreturn]] void refuse(const char* what) {
   std::fflush(nullptr);
@@ -40,23 +30,23 @@ pid_t countedChild = 0;    // a child of vfork shares this variable, but has ano
 }
 
 [[noreturn]] void onThread() {
-  if (getpid() == family->first) restartAsCheck();
-  family->childWantedThread = true;
+  if (getpid() == process().family->first) restartAsCheck();
+  process().family->childWantedThread = true;
   refuse("a forked child starts a thread, which Heddle cannot check");
 }
 
 // Before the first process ends with status 0, or becomes a program that may.
 void requireNothingUnchecked() {
-  if (getpid() != family->first) return;
+  if (getpid() != process().family->first) return;
   // libc starts threads of its own for timers and for asynchronous input.
   if (__libc_single_threaded == 0) refuse("a library started a thread, which ran unchecked");
-  if (family->childWantedThread) refuse("a forked child could not start its thread");
-  if (family->mayFork) return;
+  if (process().family->childWantedThread) refuse("a forked child could not start its thread");
+  if (process().family->mayFork) return;
   // A child that nobody has waited for may still be on its way to exec.
-  for (int attempt = 0; attempt < 100 && family->children > 0; attempt++) {
+  for (int attempt = 0; attempt < 100 && process().family->children > 0; attempt++) {
     std::this_thread::sleep_for(std::chrono::milliseconds(5));
   }
-  if (family->children > 0) {
+  if (process().family->children > 0) {
     refuse("a forked child ran unchecked (if this is no test, set HEDDLE_RUN=plain)");
   }
 }
@@ -71,8 +61,8 @@ void exitAtOnce(int status) {
   kExit(status);
 }
 
-void beforeFork() { family->children++; }
-void inChild() { countedChild = getpid(); }
+void beforeFork() { process().family->children++; }
+void inChild() { process().countedChild = getpid(); }
 
 // Unlike fork, it runs no handlers.
 pid_t bareFork() {
@@ -94,10 +84,10 @@ long systemCall(long number, long a, long b, long c, long d, long e, long f) {
 template <auto kExec, typename... Arguments>
 int execute(Arguments... arguments) {
   requireNothingUnchecked();
-  const int counted = getpid() == countedChild ? 1 : 0;
-  family->children -= counted;
+  const int counted = getpid() == process().countedChild ? 1 : 0;
+  process().family->children -= counted;
   const int result = kExec(arguments...);
-  family->children += counted;
+  process().family->children += counted;
   return result;
 }
 
@@ -132,7 +122,7 @@ void watchForUncheckedCode(bool mayFork) {
   void* const shared =
       mmap(nullptr, sizeof(Family), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
   if (shared == MAP_FAILED) giveUp("cannot reserve memory to watch the program's children");
-  family = new (shared) Family{getpid(), mayFork};
+  process().family = new (shared) Family{getpid(), mayFork};
   pthread_atfork(beforeFork, nullptr, inChild);
   on_exit(onExit, nullptr);
 }
@@ -168,13 +158,13 @@ extern "C" [[gnu::visibility("default")]] int pthread_create(pthread_t* thread,
                                                              const pthread_attr_t* attributes,
                                                              void* (*routine)(void*),
                                                              void* argument) noexcept {
-  if (family != nullptr) onThread();
+  if (process().family != nullptr) onThread();
   return next<decltype(::pthread_create)>("pthread_create")(thread, attributes, routine, argument);
 }
 
 extern "C" [[gnu::visibility("default")]] int thrd_create(thrd_t* thread, thrd_start_t routine,
                                                           void* argument) {
-  if (family != nullptr) onThread();
+  if (process().family != nullptr) onThread();
   return next<decltype(::thrd_create)>("thrd_create")(thread, routine, argument);
 }
 // NOLINTEND(readability-identifier-naming,readability-inconsistent-declaration-parameter-name)

@@ -122,7 +122,7 @@ Cause Cause::ofOutcome(const DiagnosticContext& context, const Timeline& timelin
       return indexOf(point.after) < graph.size() &&
              views::holds(graph.causalPrefix(point.after), read);
     });
-    if (leadsThere && operationOf(read) <= Operation::Declared) cause.stale_ = stale;
+    if (leadsThere && isProgramAccess(operationOf(read))) cause.stale_ = stale;
   }
   if (cause.stale_) {
     const Event& missed = graph[cause.stale_->missed];

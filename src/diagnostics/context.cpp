@@ -159,7 +159,7 @@ report::StackTrace DiagnosticContext::stackOf(std::string role, const Point& poi
 std::string DiagnosticContext::libraryCallOf(StepIndex step) {
   const Event* event = eventOf(step);
   if (event != nullptr && (event->action.kind > Kind::Fence ||
-                           (operationOf(*event) > Operation::Declared && !isBookkeeping(step)))) {
+                           (!isProgramAccess(operationOf(*event)) && !isBookkeeping(step)))) {
     return "";
   }
   const std::vector<report::Frame> frames = symbolizer_.framesOf(steps()[step].stack);

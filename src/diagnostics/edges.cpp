@@ -101,7 +101,7 @@ class EdgeFinder {
       thread.arriving.emplace_back(Edge::Kind::Synchronises, departures_[other]);
     }
     // What a model reads of its own state is no news.
-    if (!event.reads() || operationOf(event) > Operation::Declared) return;
+    if (!event.reads() || !isProgramAccess(operationOf(event))) return;
     if (event.source == kInitial) {
       add(Edge::Kind::Plain, plainWrites_[address], place);
     } else if (std::ranges::count(synchronisers, event.source) == 0) {

@@ -6,6 +6,7 @@
 
 #include "diagnostics/causes.hpp"
 #include "diagnostics/histories.hpp"
+#include "runtime/memory/blocks.hpp"
 
 namespace heddle::runtime {
 namespace {

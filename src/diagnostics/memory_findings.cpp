@@ -6,6 +6,7 @@
 #include "diagnostics/causes.hpp"
 #include "diagnostics/findings.hpp"
 #include "report/text.hpp"
+#include "runtime/memory/blocks.hpp"
 
 namespace heddle::runtime {
 namespace {

@@ -7,6 +7,7 @@
 #include <span>
 
 #include "report/execution_record.hpp"
+#include "runtime/memory/blocks.hpp"
 
 namespace heddle::runtime {
 namespace {

@@ -8,7 +8,8 @@
 
 #include "report/picture.hpp"
 #include "report/text.hpp"
-#include "runtime/choices/wake_ups.hpp"
+#include "runtime/core/actions.hpp"
+#include "runtime/memory/blocks.hpp"
 
 namespace heddle::runtime {
 namespace {
@@ -76,7 +77,7 @@ std::set<Address> callsOfModels(const DiagnosticContext& context) {
   for (StepIndex index = 0; index < context.steps().size(); index++) {
     const Event* event = context.eventOf(index);
     const CallStack& stack = context.steps()[index].stack;
-    if (event != nullptr && operationOf(*event) > Operation::Declared && !stack.empty()) {
+    if (event != nullptr && !isProgramAccess(operationOf(*event)) && !stack.empty()) {
       calls.insert(stack[0]);
     }
   }
@@ -140,7 +141,7 @@ std::set<StepIndex> chooseSteps(const DiagnosticContext& context,
     if (!chosen.contains(index)) continue;
     // A source comes earlier, so it brings in no source of its own.
     const Event* event = context.eventOf(index);
-    if (event != nullptr && event->reads() && operationOf(*event) <= Operation::Declared) {
+    if (event != nullptr && event->reads() && isProgramAccess(operationOf(*event))) {
       if (const auto source = context.stepOf(event->source)) chosen.insert(*source);
     } else if (step.what == What::Read && plainWrites.contains(step.address)) {
       chosen.insert(plainWrites[step.address]);

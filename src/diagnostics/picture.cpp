@@ -14,10 +14,15 @@ using report::Picture;
 // A browser lays out so many in about a second.
 constexpr std::size_t kMostSteps = 10'000;
 
+bool isUnshown(Operation operation) {
+  return operation == Operation::Wake || operation == Operation::SpuriousWakeUp ||
+         operation == Operation::SpuriousStreak || operation == Operation::Internal;
+}
+
 bool isLibraryEvent(const DiagnosticContext& context, StepIndex step) {
   const Event* event = context.eventOf(step);
   return event != nullptr && event->action.kind != Kind::End && !event->blocked &&
-         operationOf(*event) < Operation::Wake;
+         !isUnshown(operationOf(*event));
 }
 
 }  // namespace

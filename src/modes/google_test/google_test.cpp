@@ -6,10 +6,10 @@
 #include <filesystem>
 
 #include "diagnostics/symbolizer.hpp"
-#include "modes/fixes/overrides.hpp"
 #include "options/launch.hpp"
 #include "runtime/core/faults.hpp"
 #include "runtime/core/image.hpp"
+#include "runtime/core/machine.hpp"
 
 namespace heddle::runtime {
 namespace {
@@ -21,7 +21,7 @@ enum class Part : std::uint8_t { Success, NonFatalFailure, FatalFailure, Skip };
 std::string describe(const char* file, int line, std::string_view message, const CallStack& stack) {
   while (message.starts_with('\n')) message.remove_prefix(1);
   while (message.ends_with('\n')) message.remove_suffix(1);
-  if (file == nullptr || line < 0 || isCandidateRun)
+  if (file == nullptr || line < 0 || machine.overridesOrders)
     return fmt::format("the test fails\n{}", message);
   const report::SourcePosition shown = Symbolizer().positionOf(stack);
   const bool isShown =

@@ -22,12 +22,15 @@ std::vector<LocationId> mockLocksHeld(ThreadId thread, Step steps) {
   return held;
 }
 
-}  // namespace
-
+// Whether the running thread holds such a lock, which `other` also held after `steps` events.
 bool sharesMockLock(ThreadId other, Step steps) {
   const std::vector<LocationId> ours = mockLocksHeld(machine.id, machine.step);
   return std::ranges::find_first_of(ours, mockLocksHeld(other, steps)) != ours.end();
 }
+
+}  // namespace
+
+void attachMockLock(Observers& observers) { observers.excusesRace.attach(sharesMockLock); }
 
 }  // namespace heddle::runtime
 

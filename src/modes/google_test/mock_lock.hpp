@@ -3,11 +3,10 @@
 // is done while it is held.
 #pragma once
 
-#include "graph/event.hpp"
+#include "runtime/core/observers.hpp"
 
 namespace heddle::runtime {
 
-// Whether the running thread holds such a lock, which `other` also held after `steps` events.
-[[nodiscard]] bool sharesMockLock(ThreadId other, Step steps);
+void attachMockLock(Observers& observers);
 
 }  // namespace heddle::runtime

@@ -8,6 +8,7 @@
 #include "modes/lin/client_run.hpp"
 #include "runtime/core/faults.hpp"
 #include "runtime/core/machine.hpp"
+#include "runtime/core/state.hpp"
 #include "runtime/memory/plain.hpp"
 
 namespace heddle::runtime::lin {
@@ -16,7 +17,7 @@ namespace {
 // Narrower integers travel in the same registers, so one type serves all adapters.
 using Function = std::int64_t (*)(void*, std::uint64_t, std::uint64_t);
 
-std::optional<Plan> plan;
+const CheckState<std::optional<Plan>> plan;
 
 std::int64_t widen(std::int64_t result, unsigned bits) {
   if (bits <= 1) return result & bits;
@@ -102,7 +103,7 @@ class Adapter final : public Subject {
   Function delete_;
   Function dump_;
   abi::AdapterStorage& storage_;
-  abi::AdapterShape shape_ = *plan->adapter;
+  abi::AdapterShape shape_ = *(*plan)->adapter;
 };
 
 void checkOptions(abi::AdapterShape shape) {
@@ -137,7 +138,7 @@ Plan makePlan(abi::AdapterShape shape, const char* nameOfDelete) {
 
 }  // namespace
 
-const Plan* planOfAdapter() { return plan ? &*plan : nullptr; }
+const Plan* planOfAdapter() { return *plan ? &**plan : nullptr; }
 
 extern "C" [[gnu::visibility("default")]] void __heddle_lin_adapter(
     void* (*init)(), Function insert, Function remove, Function dump, abi::AdapterStorage* storage,
@@ -145,12 +146,12 @@ extern "C" [[gnu::visibility("default")]] void __heddle_lin_adapter(
   storage->structure = init();
   std::string problem;
   try {
-    if (!plan) plan = makePlan(std::bit_cast<abi::AdapterShape>(shape), nameOfDelete);
+    if (!*plan) *plan = makePlan(std::bit_cast<abi::AdapterShape>(shape), nameOfDelete);
   } catch (const std::runtime_error& error) {
     problem = error.what();
   }
-  if (!plan) fail({.verdict = Verdict::Error, .message = std::move(problem)});
-  runSomeClient(*plan, Adapter(insert, remove, dump, *storage));
+  if (!*plan) fail({.verdict = Verdict::Error, .message = std::move(problem)});
+  runSomeClient(**plan, Adapter(insert, remove, dump, *storage));
 }
 
 }  // namespace heddle::runtime::lin

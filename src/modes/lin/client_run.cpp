@@ -11,9 +11,9 @@
 namespace heddle::runtime::lin {
 namespace {
 
-RunState<ClientRun> state;
-PerThread<RunList<char>> texts;
-const Rehearsal* wanted = nullptr;
+const RunState<ClientRun> state;
+const PerThread<RunList<char>> texts;
+const CheckState<const Rehearsal*> wanted;
 
 std::uint32_t endOfText() { return static_cast<std::uint32_t>(texts->size()); }
 
@@ -75,7 +75,7 @@ void* rehearseThread(void* number) {
   const Client& client = *state->client;
   const Address turn = (machine.thread(state->owner).handle() + 1) | kSecondWord;
   std::uint32_t made = 0;
-  for (const std::uint8_t index : wanted->sequence) {
+  for (const std::uint8_t index : (*wanted)->sequence) {
     if (index < client.setUp) continue;
     if (client.calls[index].thread == addressOf(number)) {
       accessHidden(turn, once(loadOf(4, Order::Acquire, Operation::Internal), Test::Equal, made));
@@ -104,8 +104,14 @@ void runThreadsOfClient(void* (*routine)(void*)) {
 }
 
 bool isRehearsedHere() {
-  return wanted != nullptr &&
-         (!wanted->place || *wanted->place == std::pair(machine.id, machine.step));
+  return *wanted != nullptr &&
+         (!(*wanted)->place || *(*wanted)->place == std::pair(machine.id, machine.step));
+}
+
+// Whether the running thread fills or inspects a structure, or runs it as the reference.
+bool isUndisturbed() {
+  return state.isUsed() && state->client != nullptr &&
+         (*wanted != nullptr || (state->isOwnerAlone && state->owner == machine.id));
 }
 
 }  // namespace
@@ -115,7 +121,7 @@ void runSomeClient(const Plan& plan, const Subject& subject) {
   if (state->client != nullptr) unsupported("a check of a data structure within another");
   const Step choice = machine.step;
   const bool rehearses = isRehearsedHere();
-  const Client* client = rehearses ? wanted->client : nullptr;
+  const Client* client = rehearses ? (*wanted)->client : nullptr;
   if (!rehearses) {
     const std::size_t count = plan.clients.size();
     const std::size_t chosen = chooseUnseen(count + (plan.adapter ? 0 : 1));
@@ -131,7 +137,7 @@ void runSomeClient(const Plan& plan, const Subject& subject) {
          .isOwnerAlone = true};
   const bool onModel = rehearses && plan.hasModel;
   if (onModel) {
-    for (const std::uint8_t index : wanted->sequence) makeCall(index, true);
+    for (const std::uint8_t index : (*wanted)->sequence) makeCall(index, true);
   } else {
     runThreadsOfClient(rehearses ? rehearseThread : runThread);
   }
@@ -155,12 +161,7 @@ void noteHeldIds(std::uint64_t held, std::int64_t count) {
   state->count = count;
 }
 
-bool isUndisturbed() {
-  return state.isUsed() && state->client != nullptr &&
-         (wanted != nullptr || (state->isOwnerAlone && state->owner == machine.id));
-}
-
-void setRehearsal(const Rehearsal* rehearsal) { wanted = rehearsal; }
+void setRehearsal(const Rehearsal* rehearsal) { *wanted = rehearsal; }
 
 void ClientRun::observe(Observation& observation) const {
   const auto textOf = [](const Text& text) {
@@ -179,5 +180,7 @@ void ClientRun::observe(Observation& observation) const {
 const ClientRun* clientRun() {
   return state.isUsed() && state->client != nullptr ? &*state : nullptr;
 }
+
+void attachClients(Observers& observers) { observers.isUndisturbed.attach(isUndisturbed); }
 
 }  // namespace heddle::runtime::lin

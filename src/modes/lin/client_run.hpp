@@ -9,6 +9,7 @@
 
 #include "analyses/linearizability.hpp"
 #include "modes/lin/plan.hpp"
+#include "runtime/core/observers.hpp"
 
 namespace heddle::runtime::lin {
 
@@ -29,9 +30,6 @@ void runSomeClient(const Plan& plan, const Subject& subject);
 // Returns how much the thread has written in all.
 std::size_t writeResult(std::string_view text);
 void noteHeldIds(std::uint64_t held, std::int64_t count);
-
-// Whether the running thread fills or inspects a structure, or runs it as the reference.
-[[nodiscard]] bool isUndisturbed();
 
 // While this is set, runs make these calls one at a time in place of a client.
 struct Rehearsal {
@@ -73,5 +71,7 @@ struct ClientRun {
 };
 // Null unless the run has begun a client or a rehearsal.
 [[nodiscard]] const ClientRun* clientRun();
+
+void attachClients(Observers& observers);
 
 }  // namespace heddle::runtime::lin

@@ -8,6 +8,7 @@
 #include "base/bytes.hpp"
 #include "modes/lin/client_run.hpp"
 #include "runtime/core/faults.hpp"
+#include "runtime/core/state.hpp"
 #include "runtime/core/tracing.hpp"
 #include "runtime/memory/plain.hpp"
 
@@ -43,7 +44,7 @@ class OwnOperations final : public Subject {
 };
 
 // Runs refer to their plan from snapshots, so none is ever dropped.
-std::map<std::string, Plan> plans;
+const CheckState<std::map<std::string, Plan>> plans;
 
 const Plan& planFor(const heddle_lin_check& check) {
   if (check.version != HEDDLE_LIN_VERSION) {
@@ -70,9 +71,9 @@ const Plan& planFor(const heddle_lin_check& check) {
   }
   const std::string key = toBytes(plan.operations) + toBytes(plan.caller) + toBytes(bounds) +
                           toBytes(plan.hasModel) + toBytes(plan.contentsOnly);
-  if (const auto known = plans.find(key); known != plans.end()) return known->second;
+  if (const auto known = plans->find(key); known != plans->end()) return known->second;
   plan.clients = generateClients(bounds);
-  return plans.emplace(key, std::move(plan)).first->second;
+  return plans->emplace(key, std::move(plan)).first->second;
 }
 
 const Plan& planOrFail(const heddle_lin_check& check) {

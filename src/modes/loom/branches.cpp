@@ -25,10 +25,10 @@ struct Yields {
   std::uint32_t likeRounds = 0;
   bool hasStopped = false;
 };
-PerThread<Yields> yields;
+const PerThread<Yields> yields;
 
-std::vector<std::uint64_t> fairSites;  // hashes of call stacks
-const Known kFairSites = Known::refinement("loom-fair-yields", fairSites);
+const Refinement<std::vector<std::uint64_t>> fairSites(
+    "loom-fair-yields");  // hashes of call stacks
 
 const Event& ownEvent(Step step) { return machine.graph().at(machine.id, step); }
 
@@ -47,7 +47,7 @@ bool isNews(const Event& read, const Yields& own) {
   stopSpinning(machine.step, lastRound);
 }
 
-bool isFair(std::uint64_t site) { return std::ranges::count(fairSites, site) != 0; }
+bool isFair(std::uint64_t site) { return std::ranges::count(*fairSites, site) != 0; }
 
 void yieldFairly(Yields& own) {
   const Repetition& repetition = machine.self->repetition;
@@ -79,8 +79,6 @@ bool isBranch(const Event& event) {
           operation == Operation::Park);
 }
 
-}  // namespace
-
 void noteYield() {
   const Model* model = currentModel();
   if (model == nullptr) return;
@@ -89,18 +87,20 @@ void noteYield() {
   own.latestSite = hashOfCallStack();
   if (isFair(own.latestSite)) return yieldFairly(own);
   if (own.count + machine.step <= model->bounds.branches) return;
-  fairSites.push_back(own.latestSite);
+  fairSites->push_back(own.latestSite);
   restartSearch();
 }
 
+}  // namespace
+
 bool learnFromYields() {
-  const std::size_t known = fairSites.size();
+  const std::size_t known = fairSites->size();
   for (const auto& thread : machine.threads) {
     if (!machine.exists(*thread)) continue;
     const Yields& own = yields.of(thread->id);
-    if (own.count > kLikeRounds && !isFair(own.latestSite)) fairSites.push_back(own.latestSite);
+    if (own.count > kLikeRounds && !isFair(own.latestSite)) fairSites->push_back(own.latestSite);
   }
-  return fairSites.size() > known;
+  return fairSites->size() > known;
 }
 
 bool hasTooManyBranches() {
@@ -119,5 +119,7 @@ bool hasStoppedAtYield() {
     return machine.exists(*thread) && yields.of(thread->id).hasStopped;
   });
 }
+
+void attachYields(Observers& observers) { observers.threadYields.attach(noteYield); }
 
 }  // namespace heddle::runtime::loom

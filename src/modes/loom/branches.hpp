@@ -5,10 +5,8 @@
 // the bound. From then on the thread stops there after a few rounds that have seen nothing new.
 #pragma once
 
+#include "runtime/core/observers.hpp"
 namespace heddle::runtime::loom {
-
-// For the model of `sched_yield`.
-void noteYield();
 
 // After a run: whether it was longer than the bound allows.
 [[nodiscard]] bool hasTooManyBranches();
@@ -16,5 +14,7 @@ void noteYield();
 [[nodiscard]] bool learnFromYields();
 // After a run that hangs: whether a thread was only stopped at a yield, and would pass the bound.
 [[nodiscard]] bool hasStoppedAtYield();
+
+void attachYields(Observers& observers);
 
 }  // namespace heddle::runtime::loom

@@ -8,6 +8,7 @@
 #include "runtime/core/scheduler.hpp"
 #include "runtime/memory/atomics.hpp"
 #include "runtime/memory/baseline.hpp"
+#include "runtime/memory/blocks.hpp"
 #include "runtime/memory/locations.hpp"
 #include "runtime/memory/snapshots.hpp"
 
@@ -58,7 +59,7 @@ CarriedMemory::CarriedMemory() {
     }
   }
   endStartUpTrace();
-  takeBaseline();
+  setFirstSnapshot();
   machine.concurrent = true;
 }
 
@@ -172,7 +173,7 @@ void CarriedMemory::discard() {
   machine.concurrent = machine.tracing = machine.inspectsAccesses = false;
   machine.execution = nullptr;
   runOutcome() = {};
-  resetLimits();
+  machine.observers.runBegins();
 }
 
 }  // namespace heddle::runtime::loom

@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "runtime/core/evidence.hpp"
+#include "runtime/core/observers.hpp"
 
 namespace heddle::runtime::loom {
 
@@ -28,17 +29,13 @@ struct Model {
 // Lets start-up go on. Unless `failure` is empty, the call panics with it.
 void returnFromModel(std::string failure);
 
-// Whether the running thread is a model's own, so that its panic fails the model.
-[[nodiscard]] bool isModelThread();
-
-// The block at `begin` is dead, and another is about to get its address.
-void stopTracking(Address begin);
-
 // After a complete run: a tracked block that is still there, and what the panic is to call it.
 struct Leak {
   Fault fault;
   const char* keyword;
 };
 [[nodiscard]] std::optional<Leak> findTrackedLeak();
+
+void attachModels(Observers& observers);
 
 }  // namespace heddle::runtime::loom

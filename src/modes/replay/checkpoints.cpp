@@ -12,6 +12,7 @@
 #include "runtime/core/debugger.hpp"
 #include "runtime/core/faults.hpp"
 #include "runtime/core/machine.hpp"
+#include "runtime/core/state.hpp"
 #include "workers/origin.hpp"
 
 namespace heddle::runtime {
@@ -22,8 +23,11 @@ using workers::SavedFile;
 
 constexpr const char* kOwnExecutable = "/proc/self/exe";
 
-std::vector<std::string> arguments;
-char** programName = nullptr;
+const CheckState<std::vector<std::string>> arguments;
+const CheckState<char**> programName;
+
+// Its graph must outlive the report, and a debugger's look at the threads.
+const CheckState<std::optional<Search>> latestSearch;
 
 // As the user named it to `heddle replay`, which may have passed on a copy.
 const std::string& nameOfCheckpoint() {
@@ -43,15 +47,15 @@ char* copyForProgram(const std::string& text) {
 }  // namespace
 
 void noteArguments(int argc, char** argv) {
-  arguments.assign(argv, argv + argc);
-  programName = argv;
+  arguments->assign(argv, argv + argc);
+  *programName = argv;
 }
 
-const std::vector<std::string>& programArguments() { return arguments; }
+const std::vector<std::string>& programArguments() { return *arguments; }
 
 std::string runtimeLibraryPath() {
   Dl_info library{};
-  dladdr(&arguments, &library);
+  dladdr(&machine, &library);
   return library.dli_fname;
 }
 
@@ -63,7 +67,7 @@ workers::Origin currentOrigin(SavedFile::Kind kind) {
   workers::Origin origin{.program = kProgram,
                          .engine = kEngine,
                          .settings = workers::decisiveSettings(settings, kind),
-                         .arguments = arguments,
+                         .arguments = *arguments,
                          .executable = fs::read_symlink(kOwnExecutable, ignored),
                          .folder = fs::current_path(ignored),
                          .recipe = settings.recipe,
@@ -76,8 +80,7 @@ workers::Origin currentOrigin(SavedFile::Kind kind) {
 }
 
 Reproduction reproduce(CheckedProgram& program, const Subtree& graph) {
-  // The graph must outlive the report, and a debugger's look at the threads.
-  static std::optional<Search> search;
+  std::optional<Search>& search = *latestSearch;
   search.emplace(program, machine.settings.search);
   const Search::Entered entered = search->enter(graph);
   if (entered == Search::Entered::Mismatched) return Reproduction::Missed;
@@ -97,7 +100,7 @@ Checkpoint::Checkpoint(CheckedProgram& program, Reporter& reporter)
   const Settings& settings = machine.settings;
   if (settings.replay) {
     open();
-    *programName = copyForProgram(saved_->origin.arguments.front());  // gdb gives another
+    **programName = copyForProgram(saved_->origin.arguments.front());  // gdb gives another
     if (settings.debug && fit_ != Fit::None) setDebuggerTarget(saved_->failure);
     if (fit_ == Fit::None) giveUpReplay(misfit_);
   } else if (std::error_code ignored;
@@ -131,7 +134,7 @@ bool Checkpoint::replay() {
   const std::string refinements = program_.refinements();
   hasReplayed_ = reproduceSaved();
   if (hasReplayed_) return true;
-  if (machine.settings.replay) loadKnown(saved_->state.notes, Known::Kind::Premise);
+  if (machine.settings.replay) loadShared(saved_->state.notes, Sharing::Premise);
   program_.setRefinements(refinements);
   giveUpReplay(
       "the program no longer repeats that failure, so something that it reads has changed");
@@ -141,9 +144,9 @@ bool Checkpoint::replay() {
 bool Checkpoint::reproduceSaved() {
   const workers::SearchState& state = saved_->state;
   program_.setRefinements(state.refinements);
-  loadKnown(state.notes, "threads");
+  loadShared(state.notes, "threads");
   if (reproduce(program_, state.left.front().subtree) != Reproduction::Reported) return false;
-  loadKnown(state.notes, Known::Kind::Note);
+  loadShared(state.notes, Sharing::Note);
   return true;
 }
 
@@ -178,7 +181,7 @@ void Checkpoint::giveUpReplay(const std::string& cause) {
 // must not pass for a fix. After a new search that finds a bug, it is only worth a remark.
 void Checkpoint::checkPremises() {
   try {
-    loadKnown(saved_->state.notes, Known::Kind::Premise);
+    loadShared(saved_->state.notes, Sharing::Premise);
   } catch (const MalformedBytes&) {
     if (fit_ == Fit::Exact) throw;
   } catch (const std::runtime_error& error) {

@@ -4,7 +4,7 @@
 #include <optional>
 
 #include "diagnostics/reporter.hpp"
-#include "runtime/core/shared_state.hpp"
+#include "runtime/core/checked_program.hpp"
 #include "workers/saved_file.hpp"
 
 namespace heddle::runtime {

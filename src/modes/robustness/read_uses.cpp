@@ -19,7 +19,8 @@ struct Uses {
   RunList<Node> nodes;
   RunList<Loads> ofSteps;
 };
-PerThread<Uses> uses;
+const PerThread<Uses> uses;
+const CheckState<std::vector<Loads>> pendingUses;  // scratch space
 
 bool isSettled(Loads loads) { return loads == 0 || uses->nodes[loads - 1].isUsed; }
 
@@ -71,7 +72,7 @@ std::uint32_t __heddle_join_loads(std::uint32_t left, std::uint32_t right) {
 }
 
 void __heddle_use_loads(std::uint32_t loads) {
-  static std::vector<Loads> pending;
+  std::vector<Loads>& pending = *pendingUses;
   for (pending.assign(1, loads); !pending.empty();) {
     const Loads next = pending.back();
     pending.pop_back();

@@ -18,13 +18,19 @@ namespace {
 
 using analyses::Standing;
 
-PerThread<RunList<CallSite>> sitesOfSteps;  // only those of Operation::Atomic mean anything
+const PerThread<RunList<CallSite>> sitesOfSteps;  // only those of Operation::Atomic mean anything
+
+struct KnownOwners {
+  std::vector<std::optional<Owner>> bySite;
+  Symbolizer* symbolizer = nullptr;
+  pid_t process = 0;  // that started the symbolizer
+};
+const CheckState<KnownOwners> knownOwners;
+const CheckState<analyses::RobustnessCheck> check;
 
 // Only asked about an execution that is not sequentially consistent, since symbols are slow.
 Owner ownerOf(const Event& access) {
-  static std::vector<std::optional<Owner>> owners;
-  static Symbolizer* symbolizer = nullptr;
-  static pid_t process = 0;
+  auto& [owners, symbolizer, process] = *knownOwners;
   const CallSite site = sitesOfSteps.of(access.thread)[access.step];
   if (site >= owners.size()) owners.resize(site + 1);
   if (!owners[site]) {
@@ -112,15 +118,15 @@ Point pointOf(Stamp access) {
   return point;
 }
 
-}  // namespace
-
-void noteAccessForRobustness() {
+void noteAccess(Action& action, Address /*address*/) {
+  if (action.kind == Kind::Fence) return;
   sitesOfSteps->resize(machine.step + 1);
   sitesOfSteps->back() = currentCallSite();
 }
 
+// At the end of a run, even one that was discarded or failed. A cycle takes the place of the run's
+// fault, of which it may well be the cause.
 void judgeRobustness() {
-  static analyses::RobustnessCheck check;
   const Graph& graph = machine.graph();
   const auto waits = [](const Event& event) {
     return event.action.spins || isAttemptOfWait(event);
@@ -131,11 +137,19 @@ void judgeRobustness() {
   if (std::ranges::any_of(machine.threads, [](const auto& one) { return dropsRound(*one); })) {
     noteAssumption("a round of a loop that changes nothing is on no cycle with what follows it");
   }
-  std::optional<analyses::Violation> violation = check.findViolation(graph, noteStandingOf);
+  std::optional<analyses::Violation> violation = check->findViolation(graph, noteStandingOf);
   if (!violation) return;
   runOutcome().fault = {.verdict = Verdict::NotRobust,
                         .point = pointOf(violation->access),
                         .violation = std::make_shared<analyses::Violation>(std::move(*violation))};
+}
+
+}  // namespace
+
+void attachRobustness(Observers& observers) {
+  if (!machine.settings.robustness) return;
+  observers.beforeAtomic.attach(noteAccess);
+  observers.runEnded.attach(judgeRobustness);
 }
 
 }  // namespace heddle::runtime

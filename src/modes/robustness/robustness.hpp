@@ -2,13 +2,10 @@
 // cycle among them a fault.
 #pragma once
 
+#include "runtime/core/observers.hpp"
 namespace heddle::runtime {
 
-// Before each atomic access that may become an event.
-void noteAccessForRobustness();
-
-// At the end of a run, even one that was discarded or failed. A cycle takes the place of the run's
-// fault, of which it may well be the cause.
-void judgeRobustness();
+// Does nothing in an ordinary check.
+void attachRobustness(Observers& observers);
 
 }  // namespace heddle::runtime

@@ -26,7 +26,7 @@ constexpr std::size_t kMostHashedBlocks = 32;
 
 enum class Use : std::uint8_t { Compared, Hashed };
 
-RunState<RunList<Address>> hashedBlocks;
+const RunState<RunList<Address>> hashedBlocks;
 
 bool isInArena(Address address) { return isChecked(address) && !isInImage(address); }
 const Thread& ownerOf(const Block& block) { return *ownerOfSlot(slotOf(block.begin)); }
@@ -59,10 +59,10 @@ void learn(const Block& donor, const Block& taker, Use use) {
   if (isKnownPair(donor.begin, taker.begin)) return;
   const bool isOfStartUp = ownerOf(taker).parent == kNoThread && taker.step == 0;
   const bool isMinor = use == Use::Hashed || donor.freedBy == ownerOf(taker).id;
-  const bool isNew = std::ranges::count(takers, taker.begin) == 0;
-  if (isOfStartUp || (isMinor && isNew && takers.size() >= kMostMinorTakers))
+  const bool isNew = std::ranges::count(*takers, taker.begin) == 0;
+  if (isOfStartUp || (isMinor && isNew && takers->size() >= kMostMinorTakers))
     return askFor(Input::Addresses);
-  if (isNew && takers.size() >= kMostTakers) {
+  if (isNew && takers->size() >= kMostTakers) {
     fail(Verdict::Incomplete,
          fmt::format("more than {} blocks could get an address that is compared after its block "
                      "is freed; --no-reuse-addresses leaves that out",
@@ -86,7 +86,7 @@ void rememberPartner(const Block& block, const Block& partner, Use use) {
     record.detail = std::max(record.detail, position);
     return;
   }
-  shadow.add(partnersOf(block), {0, position, owner.id, mask, Record::What::Partner});
+  shadow->add(partnersOf(block), {0, position, owner.id, mask, Record::What::Partner});
 }
 
 // Whether a dead local's part of the stack is free by the time that `taker` is made.
@@ -144,7 +144,7 @@ void consider(const Thread& donor, const Thread& taker) {
       !isWatching()) {
     return;
   }
-  if (takers.size() >= kMostMinorTakers && std::ranges::count(takers, taker.handle()) == 0)
+  if (takers->size() >= kMostMinorTakers && std::ranges::count(*takers, taker.handle()) == 0)
     return noteAssumption("only the first few threads may get an earlier one's identifier");
   addPair(donor, taker);
   restartSearch();
@@ -214,6 +214,22 @@ void hashAddress(Address address) {
   hashed.push(begin);
 }
 
+void noteRelease(const Block& block) {
+  for (std::uint32_t index = partnersOf(block).head; index != 0; index = shadow[index].next) {
+    const Record& record = shadow[index];
+    if (record.thread == machine.id) continue;  // it had made those blocks already
+    const Stack<Block>& blocks = machine.thread(record.thread).heap.blocks;
+    // The record stands for the thread's earlier blocks too.
+    for (std::uint32_t position = record.detail + 1; position-- > 0;) {
+      const Block& partner = blocks[position];
+      if (precedesRelease(partner, block)) break;
+      if (&partner != &block && fitsInPlaceOf(partner, block))
+        learn(block, partner, static_cast<Use>(record.mask));
+    }
+  }
+  if (mayReuseAddresses()) offerAddress(block.begin);
+}
+
 }  // namespace
 
 void noteComparison(Value left, Value right) {
@@ -237,21 +253,7 @@ void noteComparison(const void* left, const void* right, std::uint64_t size) {
   }
 }
 
-void noteRelease(const Block& block) {
-  for (std::uint32_t index = partnersOf(block).head; index != 0; index = shadow[index].next) {
-    const Record& record = shadow[index];
-    if (record.thread == machine.id) continue;  // it had made those blocks already
-    const Stack<Block>& blocks = machine.thread(record.thread).heap.blocks;
-    // The record stands for the thread's earlier blocks too.
-    for (std::uint32_t position = record.detail + 1; position-- > 0;) {
-      const Block& partner = blocks[position];
-      if (precedesRelease(partner, block)) break;
-      if (&partner != &block && fitsInPlaceOf(partner, block))
-        learn(block, partner, static_cast<Use>(record.mask));
-    }
-  }
-  if (mayReuseAddresses()) offerAddress(block.begin);
-}
+void attachAddressWatch(Observers& observers) { observers.blockReleased.attach(noteRelease); }
 
 }  // namespace heddle::runtime
 

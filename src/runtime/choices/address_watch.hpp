@@ -6,6 +6,7 @@
 // pair, the search starts again with it as a donor and a taker; see reuse.hpp.
 #pragma once
 
+#include "runtime/core/observers.hpp"
 #include "runtime/core/thread.hpp"
 
 namespace heddle::runtime {
@@ -15,7 +16,6 @@ void noteComparison(Value left, Value right);
 // The same for two objects, which may hold addresses.
 void noteComparison(const void* left, const void* right, std::uint64_t size);
 
-// The running thread has just freed this block, or ended a thread-local variable.
-void noteRelease(const Block& block);
+void attachAddressWatch(Observers& observers);
 
 }  // namespace heddle::runtime

@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <ranges>
 
-#include "modes/lin/client_run.hpp"
-#include "modes/loom/model.hpp"
 #include "runtime/choices/uncounted.hpp"
 #include "runtime/core/red_zones.hpp"
 #include "runtime/core/scheduler.hpp"
@@ -22,9 +20,7 @@ struct Donor {
   std::uint64_t sizeClass;
   bool isFreeFromStart;  // no event offers it: it is a local, or was freed in start-up
 };
-std::vector<Donor> donors;
-const Known kDonors = Known::refinement("address-donors", donors);
-const Known kTakers = Known::refinement("address-takers", takers);
+const Refinement<std::vector<Donor>> donors("address-donors");
 
 // The values of a donor's hidden word.
 enum Offer : std::uint8_t { kUntouched, kOffered, kTaken };
@@ -34,9 +30,9 @@ struct Reuse {
   Address begin;
   Block before;
 };
-std::vector<Reuse> reuses;
-PerThread<RunList<Address>> freedBlocks;
-RunState<RunList<Address>> keptFresh;
+const CheckState<std::vector<Reuse>> reuses;
+const PerThread<RunList<Address>> freedBlocks;
+const RunState<RunList<Address>> keptFresh;
 
 bool isFree(const Block& block) {
   const auto isInBlock = [&](Address address) { return address - block.begin < block.size; };
@@ -50,13 +46,13 @@ std::uint64_t sizeClassOf(const Block& block) {
 }
 
 void add(Donor donor, Address taker) {
-  if (std::ranges::count(donors, donor.address, &Donor::address) == 0) donors.push_back(donor);
-  if (std::ranges::count(takers, taker) == 0) takers.push_back(taker);
+  if (std::ranges::count(*donors, donor.address, &Donor::address) == 0) donors->push_back(donor);
+  if (std::ranges::count(*takers, taker) == 0) takers->push_back(taker);
   forbidSymmetry();
 }
 
 bool isDonor(Address address) {
-  return machine.concurrent && std::ranges::count(donors, address, &Donor::address) != 0;
+  return machine.concurrent && std::ranges::count(*donors, address, &Donor::address) != 0;
 }
 
 void offer(Address address) {
@@ -77,9 +73,10 @@ Address releaseOf(Address identifier) { return identifier + 1; }
 // Returns 0 in the branch that keeps the fresh address.
 template <typename Fits>
 Address chooseDonor(Address fresh, Fits fits) {
-  if (!machine.concurrent || std::ranges::count(takers, fresh) == 0 || lin::isUndisturbed())
+  if (!machine.concurrent || std::ranges::count(*takers, fresh) == 0 ||
+      machine.observers.isUndisturbed())
     return 0;
-  auto fitting = std::views::filter(donors, fits);
+  auto fitting = std::views::filter(*donors, fits);
   const auto count = static_cast<std::uint32_t>(std::ranges::distance(fitting));
   if (count == 0) return 0;
   const auto tag = static_cast<std::uint8_t>(Operation::Internal);
@@ -137,12 +134,40 @@ void leaveRoomAfter(const Block& block, Area& area) {
 const Block& move(const Block& fresh, const Block& donor, Contents contents) {
   machine.canBeSaved = false;
   if (machine.concurrent) {
-    reuses.push_back({donor.begin, donor});
-    reuses.push_back({fresh.begin, fresh});
+    reuses->push_back({donor.begin, donor});
+    reuses->push_back({fresh.begin, fresh});
   }
   addToLog(LogEntry::What::Change);
-  loom::stopTracking(donor.begin);
+  machine.observers.addressReused(donor.begin);
   return moveToDeadBlock(fresh, donor, contents);
+}
+
+const Block* chooseBlock(Area& area, std::uint64_t alignment, Contents contents) {
+  const Block& fresh = area.blocks.back();
+  alignment = std::max(alignment, kGranule);
+  if (machine.settings.inputs.reusesAtOnce) {
+    if (isInLocals(fresh.begin)) return nullptr;
+    leaveRoomAfter(fresh, area);
+    const Block* donor = takeLatestFreed(fresh, alignment);
+    return donor != nullptr ? &move(fresh, *donor, contents) : nullptr;
+  }
+  const Address address = chooseDonor(fresh.begin, [&](const Donor& donor) {
+    if (donor.sizeClass != sizeClassOf(fresh) || donor.address % alignment != 0) return false;
+    if (slotOf(donor.address) == slotOf(fresh.begin)) return donor.address < fresh.begin;
+    const Thread* owner = threadInSlot(slotOf(donor.address));
+    return !isInLocals(fresh.begin) ||
+           (owner != nullptr && hasEndedBefore(*owner, machine.graph().before(machine.id, 0)));
+  });
+  if (address == 0) return nullptr;
+  const Block* donor = findFreePlace(address, fresh);
+  if (donor == nullptr) stopThread(Stop::Duplicate);
+  return &move(fresh, *donor, contents);
+}
+
+// No snapshot follows a reuse.
+void undoReuses() {
+  for (; !reuses->empty(); reuses->pop_back())
+    const_cast<Block&>(*blockNear(reuses->back().begin)) = reuses->back().before;
 }
 
 }  // namespace
@@ -159,8 +184,8 @@ bool hasEndedBefore(const Thread& thread, Stamp event) {
 }
 
 bool isKnownPair(Address donor, Address taker) {
-  return std::ranges::count(takers, taker) != 0 &&
-         std::ranges::count(donors, donor, &Donor::address) != 0;
+  return std::ranges::count(*takers, taker) != 0 &&
+         std::ranges::count(*donors, donor, &Donor::address) != 0;
 }
 
 void addPair(const Block& donor, const Block& taker) {
@@ -170,28 +195,6 @@ void addPair(const Block& donor, const Block& taker) {
 
 void addPair(const Thread& donor, const Thread& taker) {
   add({donor.identifier, kClassOfIdentifiers, false}, taker.handle());
-}
-
-const Block& chooseBlock(Area& area, std::uint64_t alignment, Contents contents) {
-  const Block& fresh = area.blocks.back();
-  alignment = std::max(alignment, kGranule);
-  if (machine.settings.inputs.reusesAtOnce) {
-    if (isInLocals(fresh.begin)) return fresh;
-    leaveRoomAfter(fresh, area);
-    const Block* donor = takeLatestFreed(fresh, alignment);
-    return donor != nullptr ? move(fresh, *donor, contents) : fresh;
-  }
-  const Address address = chooseDonor(fresh.begin, [&](const Donor& donor) {
-    if (donor.sizeClass != sizeClassOf(fresh) || donor.address % alignment != 0) return false;
-    if (slotOf(donor.address) == slotOf(fresh.begin)) return donor.address < fresh.begin;
-    const Thread* owner = threadInSlot(slotOf(donor.address));
-    return !isInLocals(fresh.begin) ||
-           (owner != nullptr && hasEndedBefore(*owner, machine.graph().before(machine.id, 0)));
-  });
-  if (address == 0) return fresh;
-  const Block* donor = findFreePlace(address, fresh);
-  if (donor == nullptr) stopThread(Stop::Duplicate);
-  return move(fresh, *donor, contents);
 }
 
 Address chooseIdentifier(const Thread& child) {
@@ -219,9 +222,10 @@ void neverReuse(Address address) {
   if (mayReuseAddresses()) keptFresh->push(address);
 }
 
-void undoReuses() {
-  for (; !reuses.empty(); reuses.pop_back())
-    const_cast<Block&>(*blockNear(reuses.back().begin)) = reuses.back().before;
+void attachAddressReuse(Observers& observers) {
+  observers.runBegins.attach([] { machine.reusesAddresses = mayReuseAddresses(); });
+  observers.replacesBlock.attach(chooseBlock);
+  observers.rewinds.attach(undoReuses);
 }
 
 }  // namespace heddle::runtime

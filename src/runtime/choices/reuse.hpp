@@ -13,11 +13,13 @@
 
 #include <vector>
 
+#include "runtime/core/shared_state.hpp"
 #include "runtime/memory/heap.hpp"
 
 namespace heddle::runtime {
 
-[[gnu::visibility("hidden")]] inline std::vector<Address> takers;
+[[gnu::visibility("hidden")]] inline const Refinement<std::vector<Address>> takers(
+    "address-takers");
 
 [[nodiscard]] constexpr bool isIdentifier(Address address) { return address % kSlotSize == 0; }
 
@@ -32,10 +34,8 @@ void addPair(const Block& donor, const Block& taker);
 void addPair(const Thread& donor, const Thread& taker);
 
 [[nodiscard]] inline bool mayReuseAddresses() {
-  return !takers.empty() || machine.settings.inputs.reusesAtOnce;
+  return !takers->empty() || machine.settings.inputs.reusesAtOnce;
 }
-// For the block that was just placed in `area`. Returns the block that the program gets.
-[[nodiscard]] const Block& chooseBlock(Area& area, std::uint64_t alignment, Contents contents);
 // The identifier for the thread that is about to be spawned.
 [[nodiscard]] Address chooseIdentifier(const Thread& child);
 // After the end of a block's life, or at that of a thread with this identifier.
@@ -46,7 +46,6 @@ void giveUpIdentifier(const Thread& thread);
 // For a block that a model goes on knowing by its address after it is freed.
 void neverReuse(Address address);
 
-// Before the machine is put back to a snapshot. No snapshot follows a reuse.
-void undoReuses();
+void attachAddressReuse(Observers& observers);
 
 }  // namespace heddle::runtime

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "models/coherence.hpp"
-#include "modes/lin/client_run.hpp"
 #include "runtime/core/faults.hpp"
 #include "runtime/core/scheduler.hpp"
 #include "runtime/core/shared_state.hpp"
@@ -22,14 +21,13 @@ struct Site {
   std::uint64_t stack;
   bool isEndless;
 };
-std::vector<Site> countingSites;
-const Known kCountingSites = Known::refinement("counting-sites", countingSites);
+const Refinement<std::vector<Site>> countingSites("counting-sites");
 
 struct Streak {
   std::uint64_t stack;
   std::uint32_t length;
 };
-PerThread<RunList<Streak>> streaks;
+const PerThread<RunList<Streak>> streaks;
 
 Streak* findStreak() {
   if (!streaks.isUsedBy(machine.id) || streaks->empty()) return nullptr;
@@ -61,17 +59,38 @@ const Event* findRepeatable(const Action& load) {
   return nullptr;
 }
 
+// In a long streak: the result that needs no event. Without one, the access is made as usual.
+std::optional<AtomicResult> accessInStreak(Action& action) {
+  Thread& self = *machine.self;
+  if (!self.isInStreak) return std::nullopt;
+  // A wait's mutex stays with the thread, as if nobody else had wanted it meanwhile.
+  if (operationOf(action) == Operation::Unlock && std::exchange(self.skipsUnlock, false)) {
+    self.skipsLock = true;
+    return AtomicResult{.old = 1, .wrote = true};
+  }
+  if (operationOf(action) == Operation::Lock && std::exchange(self.skipsLock, false))
+    return AtomicResult{.wrote = true};
+
+  if (action.kind != Kind::Read || action.update != Update::None || action.guard != Test::Always) {
+    endStreak();
+    return std::nullopt;
+  }
+  const Event* const earlier = findRepeatable(action);
+  if (earlier == nullptr) return std::nullopt;
+  return AtomicResult{.old = machine.graph().valueRead(*earlier)};
+}
+
 }  // namespace
 
 Spurious planAttempt() {
-  if (lin::isUndisturbed()) return Spurious::No;
+  if (machine.observers.isUndisturbed()) return Spurious::No;
   Streak* const streak = findStreak();
   if (streak == nullptr) return machine.self->isInStreak ? Spurious::No : Spurious::Maybe;
 
-  const auto site = std::ranges::find(countingSites, streak->stack, &Site::stack);
-  if (site == countingSites.end()) {
+  const auto site = std::ranges::find(*countingSites, streak->stack, &Site::stack);
+  if (site == countingSites->end()) {
     if (streak->length <= kMostExplored) return Spurious::Maybe;
-    countingSites.push_back({streak->stack, false});
+    countingSites->push_back({streak->stack, false});
     restartSearch();
   }
   if (machine.self->isInStreak) return goOn(*streak, *site);
@@ -100,30 +119,27 @@ void noteAttempt(bool wasSpurious) {
   }
 }
 
-std::optional<AtomicResult> accessInStreak(const Action& action) {
-  Thread& self = *machine.self;
-  // A wait's mutex stays with the thread, as if nobody else had wanted it meanwhile.
-  if (operationOf(action) == Operation::Unlock && std::exchange(self.skipsUnlock, false)) {
-    self.skipsLock = true;
-    return AtomicResult{.old = 1, .wrote = true};
-  }
-  if (operationOf(action) == Operation::Lock && std::exchange(self.skipsLock, false))
-    return AtomicResult{.wrote = true};
-
-  if (action.kind != Kind::Read || action.update != Update::None || action.guard != Test::Always) {
-    endStreak();
-    return std::nullopt;
-  }
-  const Event* const earlier = findRepeatable(action);
-  if (earlier == nullptr) return std::nullopt;
-  return AtomicResult{.old = machine.graph().valueRead(*earlier)};
-}
-
 void forgetStreaks() {
   if (streaks.isUsedBy(machine.id)) streaks->resize(0);
   endStreak();
 }
 
 void endStreak() { machine.self->isInStreak = false; }
+
+AtomicResult compareExchange(Address address, Action& action) {
+  if (!action.weak) return accessAtomicWith(address, action);
+  const Spurious plan = planAttempt();
+  if (plan == Spurious::Surely) {
+    Action load = loadOf(action.size, action.failure);
+    load.site = action.site;
+    return accessAtomicWith(address, load);
+  }
+  action.weak = plan == Spurious::Maybe;
+  const AtomicResult result = accessAtomicWith(address, action);
+  noteAttempt(result.spurious);
+  return result;
+}
+
+void attachStreaks(Observers& observers) { observers.answersAccess.attach(accessInStreak); }
 
 }  // namespace heddle::runtime

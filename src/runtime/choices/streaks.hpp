@@ -9,21 +9,25 @@
 
 #include <optional>
 
+#include "runtime/core/observers.hpp"
 #include "runtime/memory/atomics.hpp"
 
 namespace heddle::runtime {
 
 enum class Spurious : std::uint8_t { No, Maybe, Surely };
 
+// Lets a weak compare-exchange fail spuriously, as often in a row as described above.
+AtomicResult compareExchange(Address address, Action& action);
+
 // For the attempt that the running thread is about to make.
 [[nodiscard]] Spurious planAttempt();
 // After one that was not Surely.
 void noteAttempt(bool wasSpurious);
 
-// In a long streak: the result that needs no event. Without one, the access is made as usual.
-[[nodiscard]] std::optional<AtomicResult> accessInStreak(const Action& action);
 void endStreak();
 // What follows is no further attempt of anything that the running thread did before.
 void forgetStreaks();
+
+void attachStreaks(Observers& observers);
 
 }  // namespace heddle::runtime

@@ -7,6 +7,6 @@
 
 namespace heddle::runtime {
 
-[[gnu::visibility("hidden")]] inline RunState<bool> isUncounted;
+[[gnu::visibility("hidden")]] inline const RunState<bool> isUncounted;
 
 }  // namespace heddle::runtime

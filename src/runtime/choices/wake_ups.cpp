@@ -14,8 +14,7 @@ namespace heddle::runtime {
 namespace {
 
 // Call stacks of waits to which late arrival does not apply.
-std::vector<std::uint64_t> contestedWaits;
-const Known kContestedWaits = Known::refinement("contested-waits", contestedWaits);
+const Refinement<std::vector<std::uint64_t>> contestedWaits("contested-waits");
 
 // A thread's latest wait.
 struct Wait {
@@ -30,7 +29,7 @@ struct Wait {
   std::optional<Mark> idleEnd;
   Stretch idleTest;  // from its head to its wait
 };
-PerThread<Wait> waits;
+const PerThread<Wait> waits;
 
 const Event& ownEvent(Step step) { return machine.graph().at(machine.id, step); }
 
@@ -69,7 +68,7 @@ bool mayArriveLate(const Wait& wait) {
   const Thread& self = *machine.self;
   return wait.isLogged && self.latestLock.steps != 0 && isAtOrAfter(loopHead(), self.latestLock) &&
          onlyAccessesMemory(self, wait.approach) &&
-         std::ranges::count(contestedWaits, wait.stack) == 0;
+         std::ranges::count(*contestedWaits, wait.stack) == 0;
 }
 
 LocationId lockOf(const Wait& wait) {
@@ -80,7 +79,7 @@ bool learnIfContested(const Thread& sleeper) {
   const Wait& wait = waits.of(sleeper.id);
   if (!hasPlainConflict(sleeper, wait.approach) && !hasStaleLoad(sleeper, wait.approach))
     return false;
-  contestedWaits.push_back(wait.stack);
+  contestedWaits->push_back(wait.stack);
   return true;
 }
 
@@ -101,6 +100,19 @@ bool hasMissedSignal(const Wait& wait) {
     }
   }
   return false;
+}
+
+void noteLock() {
+  Thread& self = *machine.self;
+  if (self.awaitsLock && self.wokeSpuriouslyAt != 0) {
+    self.awaitsLock = false;
+    if (hasMissedSignal(*waits)) stopThread(Stop::Duplicate);
+  } else if (self.awaitsLock && ownEvent(machine.step - 1).action.location == lockOf(*waits)) {
+    self.awaitsLock = false;
+    if (learnIfContested(self)) restartSearch();
+  }
+  self.latestLock = currentMark();
+  beginFootprint();
 }
 
 }  // namespace
@@ -147,24 +159,11 @@ bool wakesSpuriously(const void* object, bool releasesLock) {
   return isSpurious;
 }
 
-void noteLock() {
-  Thread& self = *machine.self;
-  if (self.awaitsLock && self.wokeSpuriouslyAt != 0) {
-    self.awaitsLock = false;
-    if (hasMissedSignal(*waits)) stopThread(Stop::Duplicate);
-  } else if (self.awaitsLock && ownEvent(machine.step - 1).action.location == lockOf(*waits)) {
-    self.awaitsLock = false;
-    if (learnIfContested(self)) restartSearch();
-  }
-  self.latestLock = currentMark();
-  beginFootprint();
-}
-
-void judgeSpuriousIteration(Mark start, const Iteration& iteration) {
+void judgeSpuriousIteration(Mark start, LocationId gap) {
   Thread& self = *machine.self;
   Wait& wait = *waits;
   const Mark end = currentMark();
-  if (iteration.gap == kNoLocation) {
+  if (gap == kNoLocation) {
     // Only a read after the wake-up could have gone another way, or raced.
     const Stretch afterWaking{{wait.called.entries, self.wokeSpuriouslyAt}, end};
     if (isFootprintWhole() && staysWithin(afterWaking, {})) dropRun();
@@ -173,9 +172,9 @@ void judgeSpuriousIteration(Mark start, const Iteration& iteration) {
 
   // The watch covers the approach. So it must include all that decides whether the loop goes round.
   const bool isLateArrival =
-      wait.mayArriveLate && isAtOrAfter(start, wait.approach.from) &&
-      lockOf(wait) == iteration.gap && self.latestLock.steps == self.wokeSpuriouslyAt + 2 &&
-      isFootprintWhole() && staysWithin({self.latestLock, end}, wait.approach);
+      wait.mayArriveLate && isAtOrAfter(start, wait.approach.from) && lockOf(wait) == gap &&
+      self.latestLock.steps == self.wokeSpuriouslyAt + 2 && isFootprintWhole() &&
+      staysWithin({self.latestLock, end}, wait.approach);
   if (isLateArrival) dropRun();
 
   // Two such iterations in a row are one that waited for longer.
@@ -190,5 +189,7 @@ bool learnFromSleepers() {
            learnIfContested(*thread);
   });
 }
+
+void attachWakeUps(Observers& observers) { observers.lockTaken.attach(noteLock); }
 
 }  // namespace heddle::runtime

@@ -15,28 +15,20 @@
 //   repeats what the first branch does.
 #pragma once
 
-#include "runtime/loops/iteration.hpp"
+#include "runtime/core/machine.hpp"
 
 namespace heddle::runtime {
 
 // Whether the wait on `object` that the running thread is about to begin ends for no reason.
 [[nodiscard]] bool wakesSpuriously(const void* object, bool releasesLock);
 
-// The running thread has taken a mutex.
-void noteLock();
-
 // On the back edge of an iteration that had a spurious wake-up and changed no register. Returns if
-// the thread is to go on.
-void judgeSpuriousIteration(Mark start, const Iteration& iteration);
+// the thread is to go on. `gap` is the lock that it gave up and took again, if any.
+void judgeSpuriousIteration(Mark start, LocationId gap);
 
 // At the end of a run. Returns whether the search must start again.
 [[nodiscard]] bool learnFromSleepers();
 
-// The choice of a wait or an attempt that went the ordinary way. It is no step of the program's.
-[[nodiscard]] inline bool isOrdinaryOutcome(const Event& event) {
-  const auto operation = static_cast<Operation>(event.action.tag);
-  return event.value == 0 &&
-         (operation == Operation::SpuriousWakeUp || operation == Operation::SpuriousStreak);
-}
+void attachWakeUps(Observers& observers);
 
 }  // namespace heddle::runtime

@@ -1,4 +1,4 @@
-// What the runtime saw, in addresses and numbers. `explain/` puts it into words.
+// What the runtime saw, in addresses and numbers. `diagnostics/` puts it into words.
 #pragma once
 
 #include <cstdint>
@@ -49,6 +49,20 @@ enum class Operation : std::uint8_t {
   SpuriousWakeUp,  // these two are choices; see choices/
   SpuriousStreak,
   Internal,  // not worth showing
+};
+
+// Whether the program made the access itself, as opposed to a model of a lock or a queue.
+constexpr bool isProgramAccess(Operation operation) {
+  return operation == Operation::Atomic || operation == Operation::Declared;
+}
+
+// What it means that no thread can go on.
+enum class Ending : std::uint8_t {
+  Complete,
+  AssumedAway,
+  Cut,
+  Stale,  // a waiting thread has something newer to see, which it does in another execution
+  Hung,   // also after the program's exit, if threads are left in a cycle of locks
 };
 
 // One line of an execution, in the order in which it ran.
@@ -148,8 +162,5 @@ struct Assumption {
   std::string text;
   CallStack stack;
 };
-
-// The region that holds `address`, or else whose red zone does, as things stand in the latest run.
-[[nodiscard]] std::optional<Region> regionAt(Address address);
 
 }  // namespace heddle::runtime

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "runtime/core/debugger.hpp"
-#include "runtime/core/scheduler.hpp"
+#include "runtime/core/fibers.hpp"
 #include "runtime/core/shared_state.hpp"
 #include "runtime/core/tracing.hpp"
 
@@ -15,10 +15,9 @@ struct Noted {
   Address site;
 };
 
-RunOutcome outcome;
-std::vector<Noted> noted;
-std::vector<Assumption> allAssumptions;
-const Known kAssumptions = Known::notes("assumptions", allAssumptions);
+const CheckState<RunOutcome> outcome;
+const CheckState<std::vector<Noted>> noted;
+const Note<std::vector<Assumption>> allAssumptions("assumptions", mergeLists<Assumption>);
 
 }  // namespace
 
@@ -31,7 +30,7 @@ Point here() {
 }
 
 void fail(Fault fault) {
-  outcome.fault = std::move(fault);
+  outcome->fault = std::move(fault);
   leaveRun();
 }
 
@@ -44,7 +43,7 @@ void unsupported(std::string_view what) {
 }
 
 void restartSearch() {
-  outcome.restart = true;
+  outcome->restart = true;
   leaveRun();
 }
 
@@ -52,12 +51,12 @@ void noteAssumption(const char* text) { noteAssumptionAt(text, 0); }
 
 void noteAssumptionAt(const char* text, Address site) {
   const auto isSame = [&](const Noted& other) { return other.text == text && other.site == site; };
-  if (std::ranges::any_of(noted, isSame)) return;
-  noted.push_back({text, site});
-  allAssumptions.push_back({text, site != 0 ? unwindCallStack() : CallStack{}});
+  if (std::ranges::any_of(*noted, isSame)) return;
+  noted->push_back({text, site});
+  allAssumptions->push_back({text, site != 0 ? unwindCallStack() : CallStack{}});
 }
 
-void addAssumption(Assumption assumption) { allAssumptions.push_back(std::move(assumption)); }
+void addAssumption(Assumption assumption) { allAssumptions->push_back(std::move(assumption)); }
 
 bool isAllowed(Allowance allowance) {
   if ((machine.settings.allowed & bitOf(allowance)) == 0) return false;
@@ -65,8 +64,8 @@ bool isAllowed(Allowance allowance) {
   return true;
 }
 
-RunOutcome& runOutcome() { return outcome; }
-const std::vector<Assumption>& assumptions() { return allAssumptions; }
+RunOutcome& runOutcome() { return *outcome; }
+const std::vector<Assumption>& assumptions() { return *allAssumptions; }
 
 }  // namespace heddle::runtime
 

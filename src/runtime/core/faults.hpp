@@ -8,6 +8,7 @@
 
 #include "options/allowances.hpp"
 #include "runtime/core/evidence.hpp"
+#include "runtime/core/fatal.hpp"
 
 namespace heddle::runtime {
 
@@ -19,9 +20,6 @@ namespace heddle::runtime {
 [[noreturn]] void fail(Verdict verdict, std::string message);
 // `what` is a noun phrase: "a call to `fork`".
 [[noreturn]] void unsupported(std::string_view what);
-
-// Ends the process with an error of Heddle's own or of its surroundings.
-[[noreturn]] void giveUp(const std::string& message);
 
 // Ends the run and starts the search again, because the runtime has learnt something.
 [[noreturn]] void restartSearch();

@@ -6,17 +6,9 @@
 #include <span>
 #include <string>
 #include <vector>
-
-#include "runtime/core/evidence.hpp"
+#include "runtime/core/layout.hpp"
 
 namespace heddle::runtime {
-
-struct Range {
-  Address begin;
-  Address end;
-
-  [[nodiscard]] bool contains(Address address) const { return address - begin < end - begin; }
-};
 
 using Initialiser = void (*)(int, char**, char**);
 

@@ -5,8 +5,7 @@
 
 #include <cerrno>
 #include <cstring>
-
-#include "runtime/core/faults.hpp"
+#include "runtime/core/fatal.hpp"
 
 namespace heddle::runtime {
 

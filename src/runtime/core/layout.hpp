@@ -34,7 +34,21 @@ constexpr std::uint64_t kStackReserve = 64 << 10;
 constexpr Address kRunHeapBase = kStacksBase + 2 * kSlots * kStackSlotSize;
 constexpr std::uint64_t kRunHeapSize = std::uint64_t{1} << 30;
 
+// libstdc++'s translated code lies just below the executable, so that 32-bit displacements reach
+// from either to the other. See shims/translation.
+constexpr std::uint64_t kCodeCacheSize = std::uint64_t{64} << 20;
+constexpr Address kCodeCacheBase = kCheckedBase - 2 * kCodeCacheSize;
+
+constexpr bool isTranslated(Address code) { return code - kCodeCacheBase < kCodeCacheSize; }
+
 constexpr std::uint32_t kMaxThreads = 1024;
+
+struct Range {
+  Address begin;
+  Address end;
+
+  [[nodiscard]] bool contains(Address address) const { return address - begin < end - begin; }
+};
 
 constexpr bool isChecked(Address address) { return address - kCheckedBase < kCheckedSize; }
 constexpr bool isInImage(Address address) { return address - kCheckedBase < kSlotSize; }

@@ -1,4 +1,6 @@
-// The state of the current run. There is one, since hooks have no argument to carry it in.
+// The one object that owns the state of a check: its settings, its threads, and the slots in which
+// every other module keeps its own (see state.hpp). It is a global because hooks have no argument
+// to carry it in.
 #pragma once
 
 #include <bit>
@@ -7,9 +9,18 @@
 
 #include "explore/execution.hpp"
 #include "options/settings.hpp"
+#include "runtime/core/observers.hpp"
 #include "runtime/core/thread.hpp"
 
+// What the program knows as `environ`. It reads the variable directly, so that cannot be a slot. A
+// change puts a new array there, so saving the pointer saves the environment.
+// NOLINTNEXTLINE(readability-identifier-naming)
+extern "C" [[gnu::visibility("default")]] char** model_environ;
+
 namespace heddle::runtime {
+
+// The room for all CheckState slots together.
+constexpr std::uint32_t kSlotBytes = 16 << 10;
 
 struct Machine {
   Thread* self = nullptr;  // null while the search has the processor
@@ -26,11 +37,18 @@ struct Machine {
   // What the passes say of the call that comes next. Its model clears them before it can pause.
   bool isArgumentUnused = false;
   bool isResultUnused = false;
-  bool canBeSaved = true;  // as a snapshot
+  bool canBeSaved = true;        // as a snapshot
+  bool overridesOrders = false;  // this is a candidate run, with other orders than the source's
+  bool reusesAddresses = false;  // some allocation of this run may get a dead block's address
+  // Where the log stood after start-up's latest atomic access. --unroll counts those like events.
+  std::uint32_t afterAccessInStartUp = 0;
   std::uint64_t run = 0;
 
   std::vector<std::unique_ptr<Thread>> threads;  // by id; some do not exist in this run
+  Observers observers;
+  std::vector<Range> writableGlobals;  // the executable's, which rewind with its heap
   Settings settings;
+  alignas(64) std::byte slots[kSlotBytes];
 
   [[nodiscard]] Thread& thread(ThreadId thread) const { return *threads[indexOf(thread)]; }
   [[nodiscard]] const Graph& graph() const { return execution->graph(); }

@@ -3,64 +3,34 @@
 #include <fmt/core.h>
 
 #include <array>
-#include <boost/context/detail/fcontext.hpp>
 
 #include "base/check.hpp"
 #include "runtime/core/faults.hpp"
 #include "runtime/core/shared_state.hpp"
-#include "runtime/loops/loops.hpp"
-#include "runtime/memory/heap.hpp"
-#include "runtime/reductions/symmetry.hpp"
-#include "runtime/shims/libc/lifecycle.hpp"
-
-heddle::abi::State __heddle_state;
 
 namespace heddle::runtime {
 
-Machine machine;
-
 namespace {
 
-// Boost's fiber class owns its stack and unwinds it. Ours are copied, reused and abandoned.
-namespace fibers = boost::context::detail;
+const CheckState<std::vector<Thread*>> slotOwners{std::vector<Thread*>(kSlots)};
 
-void* checkerContext = nullptr;
-std::uint64_t turns = 0;
-std::array<Thread*, kSlots> slotOwners{};
+void addThreads(std::vector<ThreadId>& own, std::vector<ThreadId>&& parents);
+// The parent of each thread but the first, in the order of their ids. A process that takes these
+// over gives threads the same numbers and arenas, and so schedules and reports them alike.
+const Note<std::vector<ThreadId>> parentsOfThreads("threads", addThreads);
 
-void receive(fibers::transfer_t from) { *static_cast<void**>(from.data) = from.fctx; }
-
-[[noreturn]] void threadEntry(fibers::transfer_t from) {
-  receive(from);
+[[noreturn]] void runRoutine() {
   Thread& self = *machine.self;
-  exitThread(self.routine(self.argument));
+  machine.observers.threadReturned(self.routine(self.argument));
+  endThread();
 }
 
-// Null stands for the checker.
-void switchTo(Thread* next) {
-  Thread* const previous = machine.self;
-  if (previous != nullptr) {
-    previous->mark = currentMark();
-    previous->loopHead = std::bit_cast<Mark>(__heddle_state.loopHead);
-  }
-  machine.self = next;
-  void* target = checkerContext;
-  if (next != nullptr) {
-    next->turn = ++turns;
-    machine.id = next->id;
-    machine.step = next->mark.steps;
-    if (machine.concurrent) {
-      machine.clock = machine.graph().happensBefore(machine.execution->currentOf(next->id));
-    }
-    __heddle_state.mark = std::bit_cast<std::uint64_t>(next->mark);
-    __heddle_state.loopHead = std::bit_cast<std::uint64_t>(next->loopHead);
-    __heddle_state.localDepth = next->liveLocals.size();
-    target = next->context != nullptr
-                 ? next->context
-                 : fibers::make_fcontext(pointerTo(next->stackTop), kStackSize, threadEntry);
-  }
-  receive(
-      fibers::jump_fcontext(target, previous != nullptr ? &previous->context : &checkerContext));
+void setUpArena(Thread& thread) {
+  const auto setUp = [&](Area& area, Address base, std::uint64_t colour) {
+    area.begin = area.top = area.highest = base + 4096 + colourOf(thread.slot + colour);
+  };
+  setUp(thread.heap, thread.handle(), 3);
+  setUp(thread.locals, thread.handle() + kHalfArena, 6);
 }
 
 Thread* nextThread() {
@@ -87,25 +57,17 @@ Thread& createThread(const Thread* parent) {
   thread->id = static_cast<ThreadId>(machine.threads.size());
   thread->parent = parent != nullptr ? parent->id : kNoThread;
   thread->slot = slotFor(parent);
+  thread->entry = runRoutine;
+  if (parent != nullptr) parentsOfThreads->push_back(parent->id);
   setUpStack(*thread);
   setUpArena(*thread);
   slotOwners[thread->slot] = thread.get();
   return *machine.threads.emplace_back(std::move(thread));
 }
 
-// The parent of each thread but the first, in the order of their ids. A process that takes these
-// over gives threads the same numbers and arenas, and so schedules and reports them alike.
-std::string saveThreads() {
-  std::vector<ThreadId> parents;
-  for (const auto& thread : machine.threads) {
-    if (thread->parent != kNoThread) parents.push_back(thread->parent);
-  }
-  return toBytes(parents);
-}
-
-void addThreads(std::string_view bytes) {
+void addThreads(std::vector<ThreadId>& /*own*/, std::vector<ThreadId>&& parents) {
   std::vector<std::pair<Thread*, std::size_t>> known{{&machine.thread(ThreadId{0}), 0}};
-  for (const ThreadId id : fromBytes<std::vector<ThreadId>>(bytes)) {
+  for (const ThreadId id : parents) {
     auto& [parent, children] = known.at(indexOf(id));
     if (children == parent->children.size()) {
       if (machine.threads.size() == kMaxThreads) return;
@@ -115,18 +77,24 @@ void addThreads(std::string_view bytes) {
   }
 }
 
-const Known kThreads(Known::Kind::Note, "threads", saveThreads, addThreads);
+void addSymmetric(Thread& sibling, Thread& child) {
+  if (sibling.firstSymmetric == kNoThread) sibling.firstSymmetric = sibling.id;
+  child.firstSymmetric = sibling.firstSymmetric;
+  machine.thread(sibling.firstSymmetric).symmetricCount++;
+}
 
 }  // namespace
 
-void runStartUp(void* (*routine)(void*), Address function) {
+void runStartUp(void* (*routine)(void*), void* argument, Address function) {
   Thread& first = createThread(nullptr);
   // Where later threads lie lower, the first one's identifier is the greatest.
   const std::uint32_t slot = machine.settings.inputs.reusesAtOnce ? kSlots - 1 : first.slot;
   slotOwners[slot] = &first;
   first.identifier = slotBase(slot);
   first.routine = routine;
+  first.argument = argument;
   first.function = function;
+  machine.observers.runBegins();
   switchTo(&first);
 }
 
@@ -142,11 +110,6 @@ void leaveStartUp() {
 
 void pause() {
   if (Thread* next = nextThread(); next != machine.self) switchTo(next);
-}
-
-void leaveRun() {
-  switchTo(nullptr);
-  HEDDLE_CHECK(!"a thread that left its run was resumed");
 }
 
 void stopThread(Stop reason) {
@@ -165,8 +128,8 @@ void endThread() {
 
 const Event& perform(const Action& action) {
   if (!machine.concurrent) leaveStartUp();
-  if (machine.self->repetition.count != 0) {
-    if (const Event* event = tryRepeat(action)) return *event;
+  if (machine.self->isIntercepted()) {
+    if (const Event* event = machine.observers.repeatsEvent(action)) return *event;
   }
   beforeEvent(0, action);
   for (;; pause()) {
@@ -191,7 +154,7 @@ Thread& nextChild() {
 
 Thread& spawnThread(void* (*routine)(void*), void* argument, bool ignoresArgument) {
   Thread& child = nextChild();
-  Thread* const sibling = findSymmetric(routine, argument, ignoresArgument);
+  Thread* const sibling = machine.observers.findsSymmetric(routine, argument, ignoresArgument);
   machine.self->spawned++;
   perform({.operand = indexOf(child.id),
            .expected = sibling != nullptr ? indexOf(sibling->id) + 1 : 0,
@@ -210,6 +173,28 @@ Thread* ownerOfSlot(std::uint32_t slot) { return slot < kSlots ? slotOwners[slot
 Thread* threadInSlot(std::uint32_t slot) {
   Thread* thread = ownerOfSlot(slot);
   return thread != nullptr && machine.exists(*thread) ? thread : nullptr;
+}
+
+// Nothing after a read that passed over a newer write is ever revisited or deleted. So the thread
+// stays stopped in this whole subtree, and whatever the others do there they also do where it
+// reads the newer write. That holds unless it has touched memory since.
+void pruneIfStuck() {
+  if (!machine.concurrent || machine.step == 0 || machine.self->touchedMemory) return;
+  if (machine.settings.robustness) return;  // the others may yet close a cycle through that read
+  const Event& last = machine.graph().at(machine.id, machine.step - 1);
+  if (!last.maximal && !last.writes) machine.execution->abandon();
+}
+
+void stopSpinning(Step idleFrom, Step judgeFrom) {
+  Thread& self = *machine.self;
+  self.idleFrom = idleFrom;
+  self.judgeFrom = judgeFrom;
+  if (judgeFrom < machine.step) {
+    pruneIfStuck();
+  } else if (machine.tracing) {
+    traceAttempt(0, 0);
+  }
+  stopThread(Stop::Spinning);
 }
 
 }  // namespace heddle::runtime

@@ -1,15 +1,15 @@
 // Runs the program's threads on fibers, in the order that the Execution asks for.
 #pragma once
 
+#include "runtime/core/fibers.hpp"
 #include "runtime/core/machine.hpp"
+#include "runtime/core/stacks.hpp"
 #include "runtime/core/tracing.hpp"
-#include "runtime/loops/limits.hpp"
-#include "runtime/memory/stacks.hpp"
 
 namespace heddle::runtime {
 
 // For the checker. Each returns when no thread can go on, or one has ended the run.
-void runStartUp(void* (*routine)(void*), Address function);
+void runStartUp(void* (*routine)(void*), void* argument, Address function);
 void runThreads();
 // After a search that start-up asked for itself, with the machine put back to where it asked.
 void resumeStartUp();
@@ -20,9 +20,21 @@ void resumeStartUp();
 void leaveStartUp();
 // Lets other threads run, until this one is chosen again.
 void pause();
-[[noreturn]] void leaveRun();
 [[noreturn]] void stopThread(Stop reason);
 [[noreturn]] void endThread();
+
+// The running thread's events from `idleFrom` changed nothing, and those from `judgeFrom` are the
+// iteration that it would repeat.
+[[noreturn]] void stopSpinning(Step idleFrom, Step judgeFrom);
+
+// At the end of a run.
+inline bool isPartOfWaiting(const Event& event) {
+  const Thread& thread = machine.thread(event.thread);
+  return thread.stop == Stop::Spinning && event.step >= thread.idleFrom;
+}
+
+// Abandons the run if the running thread, which is about to stop, could never be revisited.
+void pruneIfStuck();
 
 // An action without a location.
 const Event& perform(const Action& action);
@@ -35,8 +47,7 @@ Thread& spawnThread(void* (*routine)(void*), void* argument, bool ignoresArgumen
 void joinThread(Thread& thread);
 // The thread of this run that has this slot, or null.
 [[nodiscard]] Thread* threadInSlot(std::uint32_t slot);
-// The same, of any run. Its heap may hold blocks from an earlier search; see
-// modes/loom/carried.hpp.
+// The same, of any run. Its heap may hold blocks from an earlier search.
 [[nodiscard]] Thread* ownerOfSlot(std::uint32_t slot);
 
 inline void beforeEvent(Address address, const Action& action) {
@@ -60,7 +71,7 @@ inline void afterEvent(const Event& event, Address address) {
   if (machine.tracing) [[unlikely]]
     traceEvent(event, address);
   if (indexOf(stamp) >= machine.settings.search.maxEvents) [[unlikely]]
-    onEventLimit();
+    machine.observers.eventLimitPassed();
 }
 
 }  // namespace heddle::runtime

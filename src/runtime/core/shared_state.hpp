@@ -1,86 +1,89 @@
-// What a process learns during a search, and so must pass to workers, checkpoints and resume files.
+// The slots that outlive a run and matter beyond this process. They travel to workers, checkpoints
+// and resume files, under their names. A slot whose type changes needs a new name.
 //
-// Any variable that outlives a run, and that affects later runs or the report, registers itself:
-//
-//   std::vector<Address> endlessLoops;
-//   const Known kEndlessLoops = Known::refinement("endless-loops", endlessLoops);
-//
-// It may hold what ByteWriter takes, and addresses of checked memory, but no ThreadId or
-// LocationId. Names are stored in files. One whose type changes needs a new name.
+// A value may hold what ByteWriter takes, and addresses of checked memory, but no LocationId. Nor
+// may it hold a ThreadId, since each process numbers threads in the order in which it meets them.
 #pragma once
 
 #include <algorithm>
-#include <functional>
 #include <string>
-
 #include "base/bytes.hpp"
-#include "runtime/core/evidence.hpp"
-#include "workers/work.hpp"
+#include "runtime/core/state.hpp"
 
 namespace heddle::runtime {
 
-class Known {
+using Sharing = SlotDeclaration::Sharing;
+
+template <typename T>
+class SharedState : public CheckState<T> {
  public:
-  // A premise travels with the notes, and loading it throws if it does not hold here.
-  enum class Kind : std::uint8_t { Refinement, Note, Premise };
+  // Brings `other`, which comes from another process or a file, into this process's value.
+  using Merge = void (*)(T& own, T&& other);
 
-  Known(Kind kind, const char* name, std::function<std::string()> save,
-        std::function<void(std::string_view)> load);
-
-  // It changes the program's events, so the search restarts when it changes. Loading replaces it.
-  template <typename T>
-  [[nodiscard]] static Known refinement(const char* name, T& variable) {
-    return {Kind::Refinement, name, [&] { return toBytes(variable); },
-            [&](std::string_view bytes) { variable = fromBytes<T>(bytes); }};
-  }
-
-  // It only grows, and only the report depends on it. Loading adds the items with a new key.
-  template <typename T, typename Key = std::identity>
-  [[nodiscard]] static Known notes(const char* name, std::vector<T>& list, Key key = {}) {
-    const auto load = [&list, key](std::string_view bytes) {
-      for (T& item : fromBytes<std::vector<T>>(bytes)) {
-        const auto isSame = [&, wanted = toBytes(std::invoke(key, item))](const T& other) {
-          return toBytes(std::invoke(key, other)) == wanted;
-        };
-        if (std::ranges::none_of(list, isSame)) list.push_back(std::move(item));
-      }
-    };
-    return {Kind::Note, name, [&] { return toBytes(list); }, load};
-  }
-
-  // A note that something has happened in some run. `onSet` follows a load that sets it.
-  [[nodiscard]] static Known flag(const char* name, bool& variable, void (*onSet)() = nullptr);
-};
-
-// Parts of CheckedProgram::addNotes, for a checkpoint that may turn out not to fit.
-void loadKnown(const std::string& bytes, Known::Kind kind);
-void loadKnown(const std::string& bytes, std::string_view name);
-
-// Enough to report a halt that cannot be replayed.
-struct HaltReason {
-  bool restarts = false;
-  Verdict verdict = Verdict::Error;
-  std::string message;
-  CallStack stack;
-};
-
-// The runtime's side of sharing a search.
-class CheckedProgram : public workers::SharedProgram {
- public:
-  [[nodiscard]] std::string refinements() const override;
-  void setRefinements(const std::string& refinements) override;
-  [[nodiscard]] std::string notes() const override;
-  void addNotes(const std::string& notes) override;
-  [[nodiscard]] std::string haltReason() const override;
-  void afterFork() override;
-
-  // Reports the fault of the latest run, whose graph this is. Returns false, and reports nothing,
-  // if it has learnt a refinement instead.
-  virtual bool explain(Graph& graph) = 0;
-  virtual void runWithTrace(Execution& execution) = 0;
+ protected:
+  SharedState(Sharing sharing, const char* name, const T& initial, Merge merge)
+      : CheckState<T>(share(CheckState<T>::declarationOf(initial), sharing, name, merge)) {}
 
  private:
-  std::string lastAdded_;
+  static SlotDeclaration share(SlotDeclaration slot, Sharing sharing, const char* name,
+                               Merge merge) {
+    slot.sharing = sharing;
+    slot.name = name;
+    slot.save = [](const void* value) { return toBytes(*static_cast<const T*>(value)); };
+    slot.load = [merge](void* value, std::string_view bytes) {
+      merge(*static_cast<T*>(value), fromBytes<T>(bytes));
+    };
+    return slot;
+  }
 };
+
+// Something that the search has learnt about the program, and that changes its events. Whoever
+// changes one must start the search again. Loading replaces the value.
+template <typename T>
+class Refinement : public SharedState<T> {
+ public:
+  explicit Refinement(const char* name, const T& initial = {},
+                      typename SharedState<T>::Merge merge = replace)
+      : SharedState<T>(Sharing::Refinement, name, initial, merge) {}
+
+ private:
+  static void replace(T& own, T&& other) { own = std::move(other); }
+};
+
+// Something that only grows, and on which only the report depends.
+template <typename T>
+class Note : public SharedState<T> {
+ public:
+  Note(const char* name, typename SharedState<T>::Merge merge)
+      : SharedState<T>(Sharing::Note, name, {}, merge) {}
+};
+
+// Something that all parts of one search must find the same. `check` throws if this one does not.
+template <typename T>
+class Premise : public SharedState<T> {
+ public:
+  Premise(const char* name, typename SharedState<T>::Merge check)
+      : SharedState<T>(Sharing::Premise, name, {}, check) {}
+};
+
+// Two ways to merge a Note: for a flag or a set of bits, and for a list whose items differ in
+// `kKey`.
+template <typename T>
+void mergeBits(T& own, T&& other) {
+  own |= other;
+}
+
+template <typename T, auto kKey = std::identity{}>
+void mergeLists(std::vector<T>& own, std::vector<T>&& other) {
+  const auto keyOf = [](const T& item) { return toBytes(std::invoke(kKey, item)); };
+  for (T& item : other) {
+    if (std::ranges::count(own, keyOf(item), keyOf) == 0) own.push_back(std::move(item));
+  }
+}
+
+[[nodiscard]] std::string saveShared(std::initializer_list<Sharing> kinds);
+// Each loads only some of what was saved.
+void loadShared(const std::string& bytes, Sharing kind);
+void loadShared(const std::string& bytes, std::string_view name);
 
 }  // namespace heddle::runtime

@@ -26,6 +26,8 @@ struct Origin {
   friend bool operator==(Origin, Origin) = default;
 };
 
+enum class Contents : std::uint8_t { Uninitialised, Zero };
+
 struct Block {
   Address begin;
   std::uint64_t size;
@@ -106,20 +108,30 @@ struct ThreadState {
   bool skipsUnlock = false;
   bool skipsLock = false;
   bool isInStreak = false;
+
+  // Whether some observer wants a say in the thread's next action.
+  [[nodiscard]] bool isIntercepted() const {
+    return isInStreak || repetition.count != 0 || idleSite != 0;
+  }
 };
+
+// How many PerThread slots there may be; see state.hpp.
+constexpr std::uint32_t kThreadSlots = 64;
 
 // The same spawn, by the same parent, gives the same Thread in every run.
 struct Thread : ThreadState {
   ThreadId id{};
   ThreadId parent = kNoThread;
   std::uint32_t slot = 0;
+  void (*entry)() = nullptr;  // where its fiber starts
   Address stackTop = 0;
   Address stackFloor = 0;  // how far the machine stack is mapped
   std::vector<Thread*> children;
   Area heap;
   Area locals;
-  Stack<std::uint32_t> liveLocals;  // indices into locals.blocks
-  Point waitingAt;                  // only kept when tracing
+  Stack<std::uint32_t> liveLocals;          // indices into locals.blocks
+  Point waitingAt;                          // only kept when tracing
+  std::array<void*, kThreadSlots> slots{};  // into the run heap; null until used
   WriteLog log;
 
   // Names it among all threads of a run.

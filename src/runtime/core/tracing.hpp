@@ -1,19 +1,10 @@
-// Call stacks, and the record of a run that is to be reported.
+// Records the steps of a run that is to be reported. The search itself keeps no such record.
 #pragma once
 
 #include <optional>
-
-#include "runtime/core/evidence.hpp"
+#include "runtime/core/call_stacks.hpp"
 
 namespace heddle::runtime {
-
-// Through the unwinder: slow, but it gets past code without frame pointers and past signals.
-[[nodiscard]] CallStack unwindCallStack();
-// These follow frame pointers.
-[[nodiscard]] Address innermostCaller();
-[[nodiscard]] CallStack walkCallStack();
-[[nodiscard]] std::uint64_t hashOfCallStack();
-[[nodiscard]] bool isCurrentCallStack(const CallStack& stack);
 
 [[nodiscard]] RunRecord& trace();
 // Keeps what start-up recorded. A long run's plain accesses are recorded only near `watched`.

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "runtime/choices/wake_ups.hpp"
+#include "runtime/core/actions.hpp"
+#include "runtime/core/state.hpp"
 #include "runtime/loops/try_locks.hpp"
-#include "runtime/memory/atomics.hpp"
 #include "runtime/memory/shadow.hpp"
 
 namespace heddle::runtime {
@@ -17,13 +17,13 @@ struct Balance {
   LocationId lock;
   int held;
 };
-Stack<Balance> balances;
+const CheckState<Stack<Balance>> balances;
 
 int addToBalance(LocationId lock, int change) {
-  for (Balance& balance : balances) {
+  for (Balance& balance : *balances) {
     if (balance.lock == lock) return balance.held += change;
   }
-  balances.push({lock, change});
+  balances->push({lock, change});
   return change;
 }
 
@@ -79,7 +79,7 @@ bool mayPublish(const Event& write) {
 }
 
 bool eventsChange(Step from, Iteration& iteration) {
-  balances.clear();
+  balances->clear();
   for (Step step = from; step < machine.step; step++) {
     const Event& event = machine.graph().at(machine.id, step);
     const Kind kind = event.action.kind;
@@ -87,13 +87,13 @@ bool eventsChange(Step from, Iteration& iteration) {
     if (event.reads() && operationOf(event.action) == Operation::Sleep) return true;
     if (event.writes && writeIsChange(event, iteration)) return true;
     iteration.writes = iteration.writes || event.writes;
-    if (event.writes && operationOf(event.action) > Operation::Declared) iteration.locks = true;
+    if (event.writes && !isProgramAccess(operationOf(event.action))) iteration.locks = true;
     if (event.writes && mayPublish(event)) iteration.releases++;
     if ((kind == Kind::Choice && !isOrdinaryOutcome(event)) || event.spurious)
       iteration.chooses = true;
     if (event.writes && hasFailedTry(event.action.location)) iteration.takesTriedLock = true;
   }
-  return std::ranges::any_of(balances, [](const Balance& balance) { return balance.held != 0; });
+  return std::ranges::any_of(*balances, [](const Balance& balance) { return balance.held != 0; });
 }
 
 // All that the iteration added to one place.
@@ -102,7 +102,7 @@ struct Sum {
   std::uint64_t size;
   std::uint64_t difference;
 };
-Stack<Sum> sums;
+const CheckState<Stack<Sum>> sums;
 
 class LogJudge {
  public:
@@ -111,13 +111,13 @@ class LogJudge {
 
   void judge(std::uint32_t from) {
     const std::uint32_t end = currentMark().entries;
-    sums.clear();
+    sums->clear();
     iteration_.changes = end - from > kMaxJudgedEntries;
     for (std::uint32_t index = from; index != end && !iteration_.changes; index++) {
       iteration_.changes = isChange(self_.log[index % kLogSize]);
     }
     iteration_.changes = iteration_.changes || nesting_ != 0;
-    for (const Sum& sum : sums) {
+    for (const Sum& sum : *sums) {
       if (truncate(sum.difference, sum.size) == 0) continue;
       iteration_.changes = iteration_.changes || !isLocal(sum.address);
       iteration_.changesLocals = true;
@@ -152,7 +152,7 @@ class LogJudge {
     for (Nanoseconds unit = 1; unit <= kSecond; unit *= 1000) {
       if (grewByLeap(sum, unit)) return true;
     }
-    return std::ranges::any_of(sums, [&](const Sum& seconds) {
+    return std::ranges::any_of(*sums, [&](const Sum& seconds) {
       return seconds.address + 8 == sum.address && grewByLeap(seconds, kSecond);
     });
   }
@@ -160,13 +160,13 @@ class LogJudge {
   // A value that comes and goes looks the same at the one release of each iteration.
   bool addToSum(const LogEntry& entry) {
     if (iteration_.releases > 1) return false;
-    for (Sum& sum : sums) {
+    for (Sum& sum : *sums) {
       if (sum.address != entry.address || sum.size != entry.size) continue;
       sum.difference += entry.difference;
       return true;
     }
-    sums.push({entry.address, entry.size, entry.difference});
-    return sums.size() <= kMaxSums;
+    sums->push({entry.address, entry.size, entry.difference});
+    return sums->size() <= kMaxSums;
   }
 
   bool isChange(const LogEntry& entry) {

@@ -6,11 +6,9 @@
 #include <csignal>
 #include <utility>
 
-#include "modes/lin/client_run.hpp"
 #include "runtime/core/faults.hpp"
 #include "runtime/core/scheduler.hpp"
 #include "runtime/core/shared_state.hpp"
-#include "runtime/loops/loops.hpp"
 
 namespace heddle::runtime {
 namespace {
@@ -20,7 +18,7 @@ constexpr std::uint64_t kBoundAfterLimit = 3;
 
 // Past a limit the run goes on for a while, to see which loop is the one that it never leaves.
 enum Watch : std::uint8_t { kOff, kForEvents, kForTime, kTimeIsUp, kPastTimeout };
-volatile std::sig_atomic_t watch = kOff;
+const CheckState<volatile std::sig_atomic_t> watch(kOff);
 
 struct Suspect {
   Address loop;
@@ -30,15 +28,11 @@ struct Suspect {
   CallStack stack;
 };
 
-std::vector<Suspect> suspects;
-std::vector<Address> endlessLoops;
-std::vector<Cut> allCuts;
-const Known kEndlessLoops = Known::refinement("endless-loops", endlessLoops);
-const Known kCuts =
-    Known::notes("cuts", allCuts, [](const Cut& cut) { return Cut{cut.loop, cut.message}; });
-bool retriesStartAfresh = false;
-const Known kRetriesStartAfresh = Known::refinement("retries-start-afresh", retriesStartAfresh);
-std::uint32_t afterAccessInStartUp = 0;  // a position in the write log
+const CheckState<std::vector<Suspect>> suspects;
+const Refinement<std::vector<Address>> endlessLoops("endless-loops");
+Cut withoutStack(const Cut& cut) { return {cut.loop, cut.message}; }
+const Note<std::vector<Cut>> allCuts("cuts", mergeLists<Cut, withoutStack>);
+const Refinement<bool> retriesStartAfresh("retries-start-afresh");
 
 [[noreturn]] void blame(Address loop, CallStack stack, const std::string& limit) {
   const std::string message = "this loop had not ended after " + limit;
@@ -46,39 +40,39 @@ std::uint32_t afterAccessInStartUp = 0;  // a position in the write log
     fail(
         {.verdict = Verdict::Incomplete, .message = message, .point = {.stack = std::move(stack)}});
   }
-  endlessLoops.push_back(loop);
-  allCuts.push_back({loop,
-                     fmt::format("{}, so it was cut at {} iterations", message, kBoundAfterLimit),
-                     std::move(stack)});
+  endlessLoops->push_back(loop);
+  allCuts->push_back({loop,
+                      fmt::format("{}, so it was cut at {} iterations", message, kBoundAfterLimit),
+                      std::move(stack)});
   restartSearch();
 }
 
 [[noreturn]] void blameSuspect(const std::string& limit) {
   const auto isBounded = [](const Suspect& suspect) {
-    return std::ranges::count(endlessLoops, suspect.loop) != 0;
+    return std::ranges::count(*endlessLoops, suspect.loop) != 0;
   };
-  std::erase_if(suspects, isBounded);
-  if (suspects.empty()) fail(Verdict::Incomplete, "the execution had not ended after " + limit);
-  const Suspect& worst = *std::ranges::max_element(suspects, {}, [](const Suspect& suspect) {
+  std::erase_if(*suspects, isBounded);
+  if (suspects->empty()) fail(Verdict::Incomplete, "the execution had not ended after " + limit);
+  const Suspect& worst = *std::ranges::max_element(*suspects, {}, [](const Suspect& suspect) {
     return std::pair(!suspect.wasEnteredAgain, suspect.count);
   });
   blame(worst.loop, worst.stack, limit);
 }
 
 void observe(Address loop, std::uint64_t count) {
-  if (watch == kTimeIsUp) blameSuspect(fmt::format("{} s in one execution", kMaxSecondsInOneRun));
-  for (Suspect& suspect : suspects) {
+  if (*watch == kTimeIsUp) blameSuspect(fmt::format("{} s in one execution", kMaxSecondsInOneRun));
+  for (Suspect& suspect : *suspects) {
     if (suspect.loop != loop || suspect.thread != machine.id) continue;
     suspect.wasEnteredAgain = suspect.wasEnteredAgain || count <= suspect.count;
     suspect.count = count;
     return;
   }
-  suspects.push_back({loop, machine.id, count, false, unwindCallStack()});
+  suspects->push_back({loop, machine.id, count, false, unwindCallStack()});
 }
 
 // --unroll leaves alone the loops that only compute, or that start and join threads.
 bool madeAccess(Mark start) {
-  if (!machine.concurrent) return afterAccessInStartUp > start.entries;
+  if (!machine.concurrent) return machine.afterAccessInStartUp > start.entries;
   for (Step step = start.steps; step < machine.step; step++) {
     const Event& event = machine.graph().at(machine.id, step);
     if (event.accesses() || event.action.kind == Kind::Choice) return true;
@@ -94,7 +88,7 @@ void dropIfFailedAttempt(Address loop, Mark start) {
     if (event.writes || event.spurious || event.action.kind > Kind::Fence) return;
     reads = reads || event.reads();
   }
-  if (!reads || lin::isUndisturbed()) return;
+  if (!reads || machine.observers.isUndisturbed()) return;
   noteAssumptionAt(
       "an attempt of this loop that writes no atomic leaves nothing for the next "
       "(heddle_retries_start_afresh)",
@@ -103,15 +97,15 @@ void dropIfFailedAttempt(Address loop, Mark start) {
 }
 
 void onLongLoop(Address loop, std::uint64_t count, Mark start) {
-  if (watch == kPastTimeout) failForTimeout();
-  if (retriesStartAfresh && machine.concurrent) dropIfFailedAttempt(loop, start);
-  if (watch != kOff) return observe(loop, count);
-  if (count > kBoundAfterLimit && std::ranges::count(endlessLoops, loop) != 0)
+  if (*watch == kPastTimeout) failForTimeout();
+  if (*retriesStartAfresh && machine.concurrent) dropIfFailedAttempt(loop, start);
+  if (*watch != kOff) return observe(loop, count);
+  if (count > kBoundAfterLimit && std::ranges::count(*endlessLoops, loop) != 0)
     stopThread(Stop::Bound);
   const std::uint64_t unroll = machine.settings.unroll;
   if (unroll != 0 && count > unroll && madeAccess(start)) {
-    if (std::ranges::count(allCuts, loop, &Cut::loop) == 0) {
-      allCuts.push_back(
+    if (std::ranges::count(*allCuts, loop, &Cut::loop) == 0) {
+      allCuts->push_back(
           {loop, fmt::format("this loop was cut by --unroll {}", unroll), unwindCallStack()});
     }
     stopThread(Stop::Bound);
@@ -121,42 +115,37 @@ void onLongLoop(Address loop, std::uint64_t count, Mark start) {
 }
 
 void startWatching(Watch reason) {
-  watch = reason;
+  *watch = reason;
   machine.canBeSaved = false;
   __heddle_state.loopLimit = 0;
 }
 
-}  // namespace
-
 void resetLimits() {
-  watch = kOff;
-  suspects.clear();
-  std::uint64_t limit = endlessLoops.empty() ? kMaxIterations : kBoundAfterLimit;
+  *watch = kOff;
+  suspects->clear();
+  std::uint64_t limit = endlessLoops->empty() ? kMaxIterations : kBoundAfterLimit;
   if (machine.settings.unroll != 0) limit = std::min(limit, machine.settings.unroll);
-  __heddle_state.loopLimit = retriesStartAfresh ? 0 : limit;
-}
-
-void assumeRetriesStartAfresh() {
-  if (std::exchange(retriesStartAfresh, true)) return;
-  if (machine.concurrent) restartSearch();
+  __heddle_state.loopLimit = *retriesStartAfresh ? 0 : limit;
 }
 
 void onEventLimit() {
   const std::uint64_t limit = machine.settings.search.maxEvents;
-  if (watch == kOff) startWatching(kForEvents);
+  if (*watch == kOff) startWatching(kForEvents);
   if (machine.graph().size() > limit + limit / 16 + 16) {
     blameSuspect(fmt::format("{} events (--max-events)", limit));
   }
 }
 
-void noteAccessInStartUp() {
-  addToLog(LogEntry::What::Unobservable);
-  afterAccessInStartUp = currentMark().entries;
+}  // namespace
+
+void assumeRetriesStartAfresh() {
+  if (std::exchange(*retriesStartAfresh, true)) return;
+  if (machine.concurrent) restartSearch();
 }
 
 void onLongRun(double seconds) {
-  if (watch == kOff && seconds > kMaxSecondsInOneRun - 1) startWatching(kForTime);
-  if (watch == kForTime && seconds > kMaxSecondsInOneRun) watch = kTimeIsUp;
+  if (*watch == kOff && seconds > kMaxSecondsInOneRun - 1) startWatching(kForTime);
+  if (*watch == kForTime && seconds > kMaxSecondsInOneRun) *watch = kTimeIsUp;
 }
 
 void onTimeout() { startWatching(kPastTimeout); }
@@ -168,13 +157,18 @@ void failForTimeout() {
 
 void addCut(std::string message) {
   const Address site = innermostCaller();
-  if (std::ranges::count(allCuts, site, &Cut::loop) != 0) return;
-  allCuts.push_back({site, std::move(message), unwindCallStack()});
+  if (std::ranges::count(*allCuts, site, &Cut::loop) != 0) return;
+  allCuts->push_back({site, std::move(message), unwindCallStack()});
 }
 
 bool loopsAreBounded() { return machine.settings.unroll != 0 || hasHitLimit(); }
-bool hasHitLimit() { return !endlessLoops.empty(); }
-const std::vector<Cut>& cuts() { return allCuts; }
+bool hasHitLimit() { return !endlessLoops->empty(); }
+const std::vector<Cut>& cuts() { return *allCuts; }
+
+void attachLimits(Observers& observers) {
+  observers.runBegins.attach(resetLimits);
+  observers.eventLimitPassed.attach(onEventLimit);
+}
 
 }  // namespace heddle::runtime
 

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "runtime/core/evidence.hpp"
+#include "runtime/core/observers.hpp"
 
 namespace heddle::runtime {
 
@@ -17,12 +18,8 @@ struct Cut {
   CallStack stack;
 };
 
-void resetLimits();
 // From now on, an iteration that reads atomics and writes none is dropped, whatever else it does.
 void assumeRetriesStartAfresh();
-void onEventLimit();
-// It makes no event, but --unroll counts it all the same.
-void noteAccessInStartUp();
 // From the watchdog's signal handler: one run has gone on for this long.
 void onLongRun(double seconds);
 // From there too: --timeout has passed. The run ends when a loop next goes round.
@@ -38,5 +35,7 @@ void addCut(std::string message);
 [[nodiscard]] const std::vector<Cut>& cuts();
 
 constexpr double kMaxSecondsInOneRun = 10;
+
+void attachLimits(Observers& observers);
 
 }  // namespace heddle::runtime

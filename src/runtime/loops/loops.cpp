@@ -3,13 +3,13 @@
 #include <algorithm>
 #include <utility>
 
-#include "modes/fixes/overrides.hpp"
 #include "runtime/choices/streaks.hpp"
 #include "runtime/choices/wake_ups.hpp"
 #include "runtime/core/faults.hpp"
 #include "runtime/core/scheduler.hpp"
 #include "runtime/core/shared_state.hpp"
 #include "runtime/loops/iteration.hpp"
+#include "runtime/loops/limits.hpp"
 #include "runtime/loops/try_locks.hpp"
 #include "runtime/memory/atomics.hpp"
 #include "runtime/memory/locations.hpp"
@@ -27,10 +27,8 @@ struct Memo {
   bool repeats = false;
 };
 
-bool mayRetract = true;
-std::vector<Address> neverGiveUp;
-const Known kMayRetract = Known::refinement("may-retract", mayRetract);
-const Known kNeverGiveUp = Known::refinement("never-give-up", neverGiveUp);
+const Refinement<bool> mayRetract("may-retract", true);
+const Refinement<std::vector<Address>> neverGiveUp("never-give-up");
 
 const Event& ownEvent(Step step) { return machine.graph().at(machine.id, step); }
 
@@ -52,7 +50,7 @@ bool sawTheSame(Step first, Step second) {
 bool tryRetract(Mark start) {
   Thread& self = *machine.self;
   if (machine.step != start.steps + 1 || currentMark().entries != start.entries ||
-      self.touchedMemory || loopsAreBounded() || !mayRetract) {
+      self.touchedMemory || loopsAreBounded() || !*mayRetract) {
     return false;
   }
   const Event& read = ownEvent(start.steps);
@@ -78,13 +76,13 @@ void countRepeatedRound(Repetition& repetition) {
   constexpr std::uint32_t kRoundsToLearn = 1U << 24;
   constexpr std::uint32_t kRoundsOnceLearnt = 128;
   if (++repetition.rounds == kRoundsOnceLearnt &&
-      std::ranges::count(neverGiveUp, repetition.loop) != 0) {
+      std::ranges::count(*neverGiveUp, repetition.loop) != 0) {
     stopSpinning(repetition.from, repetition.from);
   }
   if (repetition.rounds < kRoundsToLearn) return;
   noteAssumptionAt("this back-off loop did not give up in 16 million rounds, and never does",
                    repetition.loop);
-  neverGiveUp.push_back(repetition.loop);
+  neverGiveUp->push_back(repetition.loop);
   restartSearch();
 }
 
@@ -119,7 +117,7 @@ Memo onBackEdge(Address loop, Address frame, Mark start, Memo memo, bool countin
     return {};
   }
   if (machine.self->wokeSpuriouslyAt > start.steps) {
-    if (!counting) judgeSpuriousIteration(start, iteration);
+    if (!counting) judgeSpuriousIteration(start, iteration.gap);
     return memo;
   }
   if (iteration.changesLocals && (counting || (memo.hasLeapt && iteration.changesMoreThanTimes))) {
@@ -164,7 +162,9 @@ Memo onBackEdge(Address loop, Address frame, Mark start, Memo memo, bool countin
   return {};
 }
 
-// The passes have seen to this for the orders in the source, but a candidate run has others.
+// Dropping a failed compare-exchange is sound only if its re-read is ordered at least as strongly
+// as the load before it. The compiler pass proves that for the source's memory orders. The search
+// for a fix overrides orders at run time, so check again here.
 bool rereadsAsStrongly(Step attempt) {
   if (attempt == 0) return true;
   const Event& first = ownEvent(attempt - 1);
@@ -178,7 +178,7 @@ bool rereadsAsStrongly(Step attempt) {
 void onFailedAttempt(Address frame, Mark start, Mark afterScratch, bool reloaded) {
   if (!machine.settings.search.reduce || !machine.concurrent || machine.step == start.steps) return;
   if (machine.self->isInStreak) return;
-  if (reloaded && isCandidateRun && !rereadsAsStrongly(start.steps)) return;
+  if (reloaded && machine.overridesOrders && !rereadsAsStrongly(start.steps)) return;
   const Iteration iteration = judgeIteration({afterScratch.entries, start.steps}, frame);
   if (iteration.changes || iteration.writes || iteration.readsClock) return;
   for (Step step = start.steps; step < machine.step; step++) {
@@ -191,32 +191,7 @@ void onFailedAttempt(Address frame, Mark start, Mark afterScratch, bool reloaded
   stopThread(Stop::Duplicate);
 }
 
-}  // namespace
-
-// Nothing after a read that passed over a newer write is ever revisited or deleted. So the thread
-// stays stopped in this whole subtree, and whatever the others do there they also do where it
-// reads the newer write. That holds unless it has touched memory since.
-void pruneIfStuck() {
-  if (!machine.concurrent || machine.step == 0 || machine.self->touchedMemory) return;
-  if (machine.settings.robustness) return;  // the others may yet close a cycle through that read
-  const Event& last = ownEvent(machine.step - 1);
-  if (!last.maximal && !last.writes) machine.execution->abandon();
-}
-
-void stopSpinning(Step idleFrom, Step judgeFrom) {
-  Thread& self = *machine.self;
-  self.idleFrom = idleFrom;
-  self.judgeFrom = judgeFrom;
-  if (judgeFrom < machine.step) {
-    pruneIfStuck();
-  } else if (machine.tracing) {
-    traceAttempt(0, 0);
-  }
-  stopThread(Stop::Spinning);
-}
-
-bool stopRetracting() { return std::exchange(mayRetract, false); }
-
+// If a read was retracted, makes its second attempt wait for another value.
 void guardAgainstIdling(Action& action) {
   Thread& self = *machine.self;
   if (self.idleSite == action.site) {
@@ -226,8 +201,10 @@ void guardAgainstIdling(Action& action) {
   self.idleSite = 0;
 }
 
+// The earlier event that stands for this action of a back-off loop, or null once the loop moves on.
 const Event* tryRepeat(const Action& action) {
   Repetition& repetition = machine.self->repetition;
+  if (repetition.count == 0) return nullptr;
   const Event& event = ownEvent(repetition.from + repetition.next);
   Action placed = action;
   placed.location = event.action.location;
@@ -238,6 +215,21 @@ const Event* tryRepeat(const Action& action) {
   repetition.lastUsed = machine.step;
   repetition.next = (repetition.next + 1) % repetition.count;
   return &event;
+}
+
+std::optional<AtomicResult> answerAccess(Action& action) {
+  if (const Event* event = tryRepeat(action)) return resultOf(*event);
+  guardAgainstIdling(action);
+  return std::nullopt;
+}
+
+}  // namespace
+
+bool stopRetracting() { return std::exchange(*mayRetract, false); }
+
+void attachLoops(Observers& observers) {
+  observers.answersAccess.attach(answerAccess);
+  observers.repeatsEvent.attach(tryRepeat);
 }
 
 }  // namespace heddle::runtime

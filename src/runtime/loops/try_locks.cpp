@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "runtime/core/faults.hpp"
+#include "runtime/core/scheduler.hpp"
 #include "runtime/core/shared_state.hpp"
-#include "runtime/loops/loops.hpp"
 #include "runtime/memory/atomics.hpp"
 #include "runtime/memory/locations.hpp"
 
@@ -14,10 +14,8 @@ namespace {
 // Loops that failed try each other could raise it for ever.
 constexpr int kMaxRounds = 3;
 
-std::vector<Address> triedLocks;
-int rounds = 0;
-const Known kTriedLocks = Known::refinement("probed-locks", triedLocks);
-const Known kRounds = Known::refinement("rounds-for-probes", rounds);
+const Refinement<std::vector<Address>> triedLocks("probed-locks");
+const Refinement<int> rounds("rounds-for-probes");
 
 bool takesLock(const Event& write) {
   const Operation operation = operationOf(write.action);
@@ -46,7 +44,7 @@ bool learnFrom(const Thread& spinner) {
     if (graph[read.source].step < spinner.judgeFrom) continue;
     isTriedNow = true;
     if (hasFailedTry(read.action.location)) continue;
-    triedLocks.push_back(atomicObjectAt(read.action.location).address);
+    triedLocks->push_back(atomicObjectAt(read.action.location).address);
     learnt = true;
   }
   if (!isTriedNow) return false;
@@ -55,8 +53,8 @@ bool learnFrom(const Thread& spinner) {
         "failed attempts on a lock notice at most 3 rounds of a loop that polls under it");
     tries = kMaxRounds;
   }
-  learnt = learnt || tries > rounds;
-  rounds = std::max(rounds, tries);
+  learnt = learnt || tries > *rounds;
+  *rounds = std::max(*rounds, tries);
   return learnt;
 }
 
@@ -78,9 +76,9 @@ bool learnFromFailedTries() {
 }
 
 bool hasFailedTry(LocationId lock) {
-  return std::ranges::find(triedLocks, atomicObjectAt(lock).address) != triedLocks.end();
+  return std::ranges::find(*triedLocks, atomicObjectAt(lock).address) != triedLocks->end();
 }
 
-int roundsForFailedTries() { return rounds; }
+int roundsForFailedTries() { return *rounds; }
 
 }  // namespace heddle::runtime

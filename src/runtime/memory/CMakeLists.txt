@@ -1,4 +1,5 @@
 heddle_runtime_layer(heddle_memory
-  atomics.cpp baseline.cpp bounds.cpp declared.cpp footprint.cpp heap.cpp leaks.cpp locations.cpp
-  plain.cpp races.cpp snapshots.cpp stacks.cpp unshared.cpp)
+  accesses.cpp atomic_objects.cpp atomics.cpp baseline.cpp blocks.cpp bounds.cpp declared.cpp
+  footprint.cpp heap.cpp leaks.cpp locations.cpp plain.cpp races.cpp snapshots.cpp stack_use.cpp
+  unshared.cpp)
 target_link_libraries(heddle_memory PUBLIC heddle_core)

@@ -3,20 +3,13 @@
 #include <algorithm>
 #include <cstring>
 
-#include "modes/fixes/overrides.hpp"
-#include "modes/robustness/robustness.hpp"
-#include "runtime/choices/streaks.hpp"
-#include "runtime/choices/wake_ups.hpp"
 #include "runtime/core/faults.hpp"
 #include "runtime/core/scheduler.hpp"
 #include "runtime/core/tracing.hpp"
-#include "runtime/loops/loops.hpp"
 #include "runtime/memory/footprint.hpp"
-#include "runtime/memory/heap.hpp"
 #include "runtime/memory/locations.hpp"
 #include "runtime/memory/plain.hpp"
 #include "runtime/memory/unshared.hpp"
-#include "runtime/reductions/reference_counts.hpp"
 
 namespace heddle::runtime {
 namespace {
@@ -29,7 +22,7 @@ std::uint64_t fingerprint(std::uint64_t returnAddress, Address address) {
 // Only a load or an exchange may pass an uninitialised value on.
 bool usesValue(const Action& action) {
   return action.guard != Test::Always || action.condition != Test::Always ||
-         action.update > Update::Exchange;
+         (action.update != Update::None && action.update != Update::Exchange);
 }
 
 // Some bytes without a value may be padding.
@@ -47,7 +40,8 @@ Access accessOf(Address address, const Action& action) {
 
 // While there is one thread and one outcome, memory alone will do.
 std::optional<AtomicResult> tryInStartUp(Address address, const Action& action) {
-  noteAccessInStartUp();
+  addToLog(LogEntry::What::Unobservable);
+  machine.afterAccessInStartUp = currentMark().entries;
   AtomicResult result;
   Value written = action.operand;
   if (action.kind == Kind::Read) {
@@ -84,15 +78,6 @@ void applyWrite(const Event& write) {
   });
 }
 
-AtomicResult resultOf(const Event& event) {
-  if (!event.reads()) return {.wrote = true};
-  return {.old = machine.graph().valueRead(event),
-          .wrote = event.writes,
-          .spurious = event.spurious,
-          .undefined = event.source == kInitial ? atomicObjectAt(event.action.location).undefined
-                                                : std::uint16_t{0}};
-}
-
 [[gnu::noinline]] AtomicResult loadPart(Address address, Extent whole, Action action) {
   const Action narrow = action;
   action.size = whole.size;
@@ -121,6 +106,15 @@ void checkWaitIsDefined(const Access& access, const Action& action) {
 
 }  // namespace
 
+AtomicResult resultOf(const Event& event) {
+  if (!event.reads()) return {.wrote = true};
+  return {.old = machine.graph().valueRead(event),
+          .wrote = event.writes,
+          .spurious = event.spurious,
+          .undefined = event.source == kInitial ? atomicObjectAt(event.action.location).undefined
+                                                : std::uint16_t{0}};
+}
+
 AtomicResult accessAtomicWith(Address address, Action& action) {
   if (!isChecked(address)) [[unlikely]]
     rejectUnchecked(address);
@@ -131,24 +125,16 @@ AtomicResult accessAtomicWith(Address address, Action& action) {
     leaveStartUp();
   }
   const Access access = accessOf(address, action);
-  if (!partlyReadExtents.empty() && !access.writes) [[unlikely]] {
+  if (!partlyReadExtents->empty() && !access.writes) [[unlikely]] {
     if (const auto whole = widerExtent(address, action.size))
       return loadPart(address, *whole, action);
   }
-  if (machine.settings.robustness) [[unlikely]]
-    noteAccessForRobustness();
-  if (isCandidateRun) [[unlikely]]
-    overrideOrders(action, address);
+  machine.observers.beforeAtomic(action, address);
   action.site = fingerprint(action.site, address);
   Thread& self = *machine.self;
-  if (self.isInStreak) [[unlikely]] {
-    if (const std::optional<AtomicResult> result = accessInStreak(action)) return *result;
+  if (self.isIntercepted()) [[unlikely]] {
+    if (const auto result = machine.observers.answersAccess(action)) return *result;
   }
-  if (self.repetition.count != 0) [[unlikely]] {
-    if (const Event* event = tryRepeat(action)) return resultOf(*event);
-  }
-  if (self.idleSite != 0) [[unlikely]]
-    guardAgainstIdling(action);
 
   // The address is resolved anew after each pause, since others may have freed or written it.
   Execution& execution = *machine.execution;
@@ -156,7 +142,7 @@ AtomicResult accessAtomicWith(Address address, Action& action) {
   for (;; pause()) {
     if (execution.mustWait(machine.id)) continue;
     if ((cellOf(address).flags & Cell::kCounted) != 0) [[unlikely]]
-      bringCountToRest(address, action.size);
+      machine.observers.countAccessed(address, action.size);
     const Resolved resolved = resolve(access);
     action.location = resolved.location;
     if (action.guard != Test::Always) checkWaitIsDefined(access, action);
@@ -167,7 +153,7 @@ AtomicResult accessAtomicWith(Address address, Action& action) {
       if (resolved.hasUnorderedRead) [[unlikely]]
         checkAgainstPlainReads(access);
       applyWrite(*event);
-      if (operationOf(action) == Operation::Lock) noteLock();
+      if (operationOf(action) == Operation::Lock) machine.observers.lockTaken();
       if (operationOf(action) == Operation::Unlock) endFootprint();
       if (action.location == self.stopsAfterUnlocking &&
           (operationOf(action) == Operation::Unlock ||
@@ -199,20 +185,6 @@ AtomicResult accessHidden(Address key, Action action) {
       return resultOf(*event);
     }
   }
-}
-
-AtomicResult compareExchange(Address address, Action& action) {
-  if (!action.weak) return accessAtomicWith(address, action);
-  const Spurious plan = planAttempt();
-  if (plan == Spurious::Surely) {
-    Action load = loadOf(action.size, action.failure);
-    load.site = action.site;
-    return accessAtomicWith(address, load);
-  }
-  action.weak = plan == Spurious::Maybe;
-  const AtomicResult result = accessAtomicWith(address, action);
-  noteAttempt(result.spurious);
-  return result;
 }
 
 }  // namespace heddle::runtime

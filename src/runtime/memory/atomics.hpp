@@ -1,16 +1,9 @@
 // Atomic accesses of the running thread, for the hooks and for the models of locks.
 #pragma once
 
-#include "runtime/core/evidence.hpp"
+#include "runtime/core/actions.hpp"
 
 namespace heddle::runtime {
-
-struct AtomicResult {
-  Value old = 0;
-  bool wrote = false;
-  bool spurious = false;
-  std::uint16_t undefined = 0;
-};
 
 // The action's `site` may hold a return address, and its location is left unset. The first form
 // works on the caller's own copy: to read a struct back in one piece just after filling it is slow.
@@ -22,53 +15,8 @@ inline AtomicResult accessAtomic(Address address, Action action) {
 AtomicResult accessHidden(Address key, Action action);
 // Added to a key, names another word for the same object.
 constexpr Address kSecondWord = Address{1} << 63;
-// Lets a weak compare-exchange fail spuriously, as often in a row as choices/streaks.hpp says.
-AtomicResult compareExchange(Address address, Action& action);
 
-constexpr Operation operationOf(const Action& action) { return static_cast<Operation>(action.tag); }
-
-constexpr Action loadOf(std::uint64_t size, Order order, Operation operation = Operation::Atomic) {
-  return {.kind = Kind::Read,
-          .order = order,
-          .size = static_cast<std::uint8_t>(size),
-          .tag = static_cast<std::uint8_t>(operation)};
-}
-
-constexpr Action storeOf(std::uint64_t size, Value value, Order order,
-                         Operation operation = Operation::Atomic) {
-  Action action = loadOf(size, order, operation);
-  action.kind = Kind::Store;
-  action.operand = value;
-  return action;
-}
-
-constexpr Action updateOf(std::uint64_t size, Update update, Value operand, Order order,
-                          Operation operation = Operation::Atomic) {
-  Action action = loadOf(size, order, operation);
-  action.update = update;
-  action.operand = operand;
-  return action;
-}
-
-// The action writes only if the test holds, and is otherwise a load.
-constexpr Action onlyIf(Action action, Test test, Value expected, Order failure = Order::Relaxed) {
-  action.condition = test;
-  action.expected = expected;
-  action.failure = failure;
-  return action;
-}
-
-// The action waits until the test holds.
-constexpr Action once(Action action, Test test, std::uint64_t awaited) {
-  action.guard = test;
-  action.awaited = awaited;
-  return action;
-}
-
-// The same, on a word to which Action::chained applies.
-constexpr Action inTurn(Action action, Test test, std::uint64_t awaited) {
-  action.chained = true;
-  return once(action, test, awaited);
-}
+// What the access of this event returns to the program.
+[[nodiscard]] AtomicResult resultOf(const Event& event);
 
 }  // namespace heddle::runtime

@@ -32,14 +32,16 @@ std::vector<Extent> sortedGlobals() {
   return extents;
 }
 
+const CheckState<std::vector<Extent>> paddedGlobals;
+
 std::optional<Extent> objectOf(Address pointer) {
   Extent extent;
   if (const Block* block = blockNear(pointer)) {
     extent = {block->begin, block->size};
   } else {
-    static const std::vector<Extent> kGlobals = sortedGlobals();
-    const auto after = std::ranges::upper_bound(kGlobals, pointer, {}, &Extent::begin);
-    if (after == kGlobals.begin()) return std::nullopt;
+    if (paddedGlobals->empty()) *paddedGlobals = sortedGlobals();
+    const auto after = std::ranges::upper_bound(*paddedGlobals, pointer, {}, &Extent::begin);
+    if (after == paddedGlobals->begin()) return std::nullopt;
     extent = after[-1];
   }
   return extent.owns(pointer) ? std::optional(extent) : std::nullopt;

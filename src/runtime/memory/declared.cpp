@@ -10,6 +10,7 @@
 #include "runtime/core/state.hpp"
 #include "runtime/core/tracing.hpp"
 #include "runtime/memory/atomics.hpp"
+#include "runtime/memory/locations.hpp"
 #include "runtime/memory/plain.hpp"
 #include "runtime/memory/unshared.hpp"
 
@@ -22,28 +23,26 @@ struct Promoted {
   bool operator==(const Promoted&) const = default;
 };
 
-std::vector<Promoted> promoted;
-std::uint64_t pieceSize = kGranule;
-const Known kPromoted = Known::refinement("declared-accesses", promoted);
-const Known kPieceSize = Known::refinement("declared-piece-size", pieceSize);
+const Refinement<std::vector<Promoted>> promoted("declared-accesses");
 
 struct Statistics {
   Address begin;
   std::uint64_t size;
 };
-RunState<RunList<Statistics>> statistics;
-bool hasStatistics = false;  // in any run
+const RunState<RunList<Statistics>> statistics;
+const CheckState<bool> hasStatistics;  // in any run
 
 bool isStatistic(Address address) {
   const auto holds = [&](const Statistics& each) { return address - each.begin < each.size; };
-  return hasStatistics && machine.concurrent && std::ranges::any_of(*statistics, holds) &&
+  return *hasStatistics && machine.concurrent && std::ranges::any_of(*statistics, holds) &&
          cellOf(address).live != 0;
 }
 
 template <typename Visit>
 void forEachPiece(Address address, std::uint64_t size, Visit visit) {
   for (std::uint64_t offset = 0; offset < size;) {
-    const std::uint64_t piece = std::min(size - offset, pieceSize - (address + offset) % pieceSize);
+    const std::uint64_t piece =
+        std::min(size - offset, *declaredPieceSize - (address + offset) % *declaredPieceSize);
     visit(offset, piece);
     offset += piece;
   }
@@ -53,8 +52,8 @@ bool promote(const Point& point, const std::string& declaration) {
   if (point.atomic || !point.traceStep) return false;
   if (trace().steps[*point.traceStep].what == TraceStep::What::Allocate) return false;
   const Promoted access{trace().steps[*point.traceStep].stack, point.writes};
-  if (access.stack.empty() || std::ranges::count(promoted, access) != 0) return false;
-  promoted.push_back(access);
+  if (access.stack.empty() || std::ranges::count(*promoted, access) != 0) return false;
+  promoted->push_back(access);
   addAssumption(
       {fmt::format("this {} is explored as a relaxed atomic, since its race is declared by `{}`",
                    point.writes ? "write" : "read", declaration),
@@ -76,22 +75,16 @@ void declareStatistics(Address begin, std::uint64_t size) {
   }
   forEachGranule(begin, size, [](Address word, std::uint64_t) { makePrivate(word); });
   statistics->push({begin, size});
-  hasStatistics = machine.inspectsAccesses = true;
+  *hasStatistics = machine.inspectsAccesses = true;
 }
 
-bool hasDeclaredRaces() { return !promoted.empty() || hasStatistics; }
-
-bool shrinkDeclaredAccesses() {
-  if (pieceSize == 1) return false;
-  pieceSize /= 2;
-  return true;
-}
+bool hasDeclaredRaces() { return !promoted->empty() || *hasStatistics; }
 
 bool isDeclared(const void* address, bool writes) {
   if (isStatistic(addressOf(address))) return true;
-  if (promoted.empty()) return false;  // finding the caller is slow inside libstdc++
+  if (promoted->empty()) return false;  // finding the caller is slow inside libstdc++
   const Address caller = innermostCaller();
-  return std::ranges::any_of(promoted, [&](const Promoted& access) {
+  return std::ranges::any_of(*promoted, [&](const Promoted& access) {
     return access.stack.front() == caller && access.writes == writes &&
            isCurrentCallStack(access.stack);
   });
@@ -120,19 +113,6 @@ void storeAsAtomic(void* address, const void* buffer, std::uint64_t size) {
     accessAtomic(addressOf(address) + offset,
                  storeOf(piece, value, Order::Relaxed, Operation::Declared));
   });
-}
-
-// Word by word, as hardware would, in the direction that an overlap allows.
-void copyAsDeclared(void* to, const void* from, std::uint64_t size) {
-  const Address shared = addressOf(isDeclared(from, false) ? from : to);
-  const auto copyPart = [&](Address part, std::uint64_t partSize) {
-    const std::uint64_t offset = part - shared;
-    std::uint64_t value = 0;
-    const std::uint64_t undefined =
-        __heddle_load_bytes(static_cast<const char*>(from) + offset, &value, partSize);
-    __heddle_store_bytes(static_cast<char*>(to) + offset, &value, partSize, undefined);
-  };
-  forEachGranuleOfCopy(shared, size, addressOf(to) - addressOf(from) < size, copyPart);
 }
 
 }  // namespace heddle::runtime

@@ -14,18 +14,14 @@ namespace heddle::runtime {
 [[nodiscard]] bool declareRace(const Fault& race, const std::string& declaration);
 [[nodiscard]] bool hasDeclaredRaces();
 
-// Promoted accesses are cut into pieces that all have one size. Returns false if none is smaller.
-[[nodiscard]] bool shrinkDeclaredAccesses();
-
 // From now on each thread has a copy of these words, and their accesses are no events.
 void declareStatistics(Address begin, std::uint64_t size);
 
 // Whether the plain access that the running thread is making there is promoted.
 [[nodiscard]] bool isDeclared(const void* address, bool writes);
 
-// As __heddle_load_bytes, __heddle_store_bytes and __heddle_copy.
+// As __heddle_load_bytes and __heddle_store_bytes.
 std::uint64_t loadAsAtomic(const void* address, void* buffer, std::uint64_t size);
 void storeAsAtomic(void* address, const void* buffer, std::uint64_t size);
-void copyAsDeclared(void* to, const void* from, std::uint64_t size);
 
 }  // namespace heddle::runtime

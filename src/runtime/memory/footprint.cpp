@@ -2,8 +2,7 @@
 
 #include <functional>
 
-#include "runtime/memory/atomics.hpp"
-#include "runtime/memory/heap.hpp"
+#include "runtime/memory/blocks.hpp"
 #include "runtime/memory/shadow.hpp"
 
 namespace heddle::runtime {

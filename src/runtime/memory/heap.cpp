@@ -5,15 +5,12 @@
 #include <algorithm>
 #include <cstring>
 
-#include "runtime/choices/address_watch.hpp"
-#include "runtime/choices/reuse.hpp"
 #include "runtime/core/faults.hpp"
 #include "runtime/core/red_zones.hpp"
 #include "runtime/core/scheduler.hpp"
 #include "runtime/core/tracing.hpp"
 #include "runtime/memory/races.hpp"
-#include "runtime/memory/stacks.hpp"
-#include "runtime/shims/pthreads/lock_use.hpp"
+#include "runtime/memory/stack_use.hpp"
 
 namespace heddle::runtime {
 namespace {
@@ -22,8 +19,6 @@ using What = LogEntry::What;
 
 // Past this much, a thread reuses the locals that it cannot have published.
 constexpr std::uint64_t kLocalsQuarantine = 256 << 10;
-
-std::span<const abi::Global> allGlobals;
 
 std::uint64_t redZoneAfter(std::uint64_t size) {
   return std::clamp<std::uint64_t>(size, abi::kSmallestRedZone, 4096);
@@ -79,12 +74,6 @@ void checkAllHeaps(std::uint64_t more) {
       fmt::format("the threads together allocate more than {} MiB in one execution", kLimit >> 20));
 }
 
-const Area* areaOf(Address address) {
-  const Thread* owner = isChecked(address) ? ownerOfSlot(slotOf(address)) : nullptr;
-  if (owner == nullptr) return nullptr;
-  return address - owner->handle() < kHalfArena ? &owner->heap : &owner->locals;
-}
-
 const Block& localAt(std::uint32_t index) {
   const Block& block = machine.self->locals.blocks[index];
   if (block.freedBy == kNoThread) [[likely]]
@@ -115,14 +104,6 @@ void reclaimIfUnpublished(Area& area, std::uint32_t index) {
 
 }  // namespace
 
-void setUpArena(Thread& thread) {
-  const auto setUp = [&](Area& area, Address base, std::uint64_t colour) {
-    area.begin = area.top = area.highest = base + 4096 + colourOf(thread.slot + colour);
-  };
-  setUp(thread.heap, thread.handle(), 3);
-  setUp(thread.locals, thread.handle() + kHalfArena, 6);
-}
-
 void* allocate(std::uint64_t size, std::uint64_t alignment, Contents contents,
                Region::Storage storage, Origin origin) {
   constexpr std::uint64_t kImpossible = std::uint64_t{1} << 47;
@@ -135,10 +116,13 @@ void* allocate(std::uint64_t size, std::uint64_t alignment, Contents contents,
   }
   if (end >> 20 != heap.top >> 20) checkAllHeaps(size);  // once a mebibyte is often enough
   const Address fresh = place(heap, size, alignment, contents, nullptr, storage, origin);
-  const Address begin = mayReuseAddresses() ? chooseBlock(heap, alignment, contents).begin : fresh;
+  const Block* reused = machine.reusesAddresses
+                            ? machine.observers.replacesBlock(heap, alignment, contents)
+                            : nullptr;
+  const Address begin = reused != nullptr ? reused->begin : fresh;
   // Allocating counts as writing: another thread may use the block only if that happens before.
   for (std::uint64_t offset = 0; machine.concurrent && offset < size; offset += kGranule) {
-    shadow.add(cellOf(begin + offset), {0, machine.step, machine.id, 0xff, Record::What::Write});
+    shadow->add(cellOf(begin + offset), {0, machine.step, machine.id, 0xff, Record::What::Write});
   }
   if (storage == Region::Storage::Heap) {
     if (begin == fresh) addToLog(What::Allocate, begin);
@@ -175,7 +159,7 @@ void retireFromHeap(const Block& block) {
   auto& freed = const_cast<Block&>(block);
   freed.freedBy = machine.concurrent ? machine.id : kNoThread;
   freed.freedAt = machine.step;
-  noteRelease(block);
+  machine.observers.blockReleased(block);
 }
 
 const Block& moveToDeadBlock(const Block& fresh, const Block& dead, Contents contents) {
@@ -188,7 +172,7 @@ const Block& moveToDeadBlock(const Block& fresh, const Block& dead, Contents con
   Cell* const cells = &cellOf(revived.begin);
   for (std::uint64_t index = 0; index < granulesOf(revived.size); index++) {
     cells[index].flags &= ~Cell::kLogged;
-    shadow.touch(cells[index]);
+    shadow->touch(cells[index]);
   }
   bringToLife(revived.begin, revived.size, contents);
   return revived;
@@ -197,13 +181,13 @@ const Block& moveToDeadBlock(const Block& fresh, const Block& dead, Contents con
 std::uint64_t sizeOfBlock(const void* pointer) { return liveHeapBlock(pointer).size; }
 
 void retire(Address begin, std::uint64_t size) {
-  checkLocksIn(begin, size);
+  machine.observers.blockDies(begin, size);
   const Access access{.address = begin, .size = size, .writes = true, .frees = true};
   machine.self->touchedMemory = true;
   Cell* const cells = &cellOf(begin);
   for (std::uint64_t index = 0, count = granulesOf(size); index < count; index++) {
     Cell& cell = cells[index];
-    shadow.touch(cell);
+    shadow->touch(cell);
     supersede(access, begin + index * kGranule, cell, 0xff);
     cell.live = 0;
     cell.flags |= Cell::kFreed;
@@ -221,50 +205,6 @@ void leaveFrame(std::uint64_t depth) {
     }
   }
   __heddle_state.localDepth = self.liveLocals.size();
-}
-
-const Block* blockNear(Address address) {
-  const Area* area = areaOf(address);
-  if (area == nullptr || area->blocks.empty()) return nullptr;
-  const Block* after = std::ranges::upper_bound(area->blocks, address, {}, &Block::begin);
-  if (after == area->blocks.begin()) return after;
-  const Block* before = after - 1;
-  const Address end = before->begin + before->size;
-  // Overruns are more common than underruns.
-  const bool isUnderrun =
-      after != area->blocks.end() && address > end && 4 * (after->begin - address) < address - end;
-  return isUnderrun ? after : before;
-}
-
-void registerGlobals(std::span<const abi::Global> records) {
-  allGlobals = records;
-  for (const abi::Global& global : records) {
-    forEachGranule(
-        addressOf(global.address) + global.size, global.paddedSize - global.size,
-        [](Address part, std::uint64_t size) { cellOf(part).live &= ~maskOf(part, size); });
-  }
-}
-
-std::span<const abi::Global> globals() { return allGlobals; }
-
-std::optional<Region> regionAt(Address address) {
-  if (const Block* block = blockNear(address)) {
-    return Region{.storage = block->storage,
-                  .begin = block->begin,
-                  .size = block->size,
-                  .variable = block->variable,
-                  .owner = ownerOfSlot(slotOf(address))->id,
-                  .dead = isDead(*block)};
-  }
-  for (const abi::Global& global : allGlobals) {
-    if (address - addressOf(global.address) < global.paddedSize) {
-      return Region{.storage = Region::Storage::Global,
-                    .begin = addressOf(global.address),
-                    .size = global.size,
-                    .variable = global.variable};
-    }
-  }
-  return std::nullopt;
 }
 
 }  // namespace heddle::runtime
@@ -287,15 +227,15 @@ void* __heddle_new_local(std::uint64_t size, std::uint64_t alignment,
   addToLog(What::Unobservable);
   const Address fresh = place(self.locals, size, alignment, Contents::Uninitialised, variable,
                               Region::Storage::Local);
-  if (takers.empty()) [[likely]]
+  if (!machine.reusesAddresses) [[likely]]
     return pointerTo(fresh);
-  const Block& block = chooseBlock(self.locals, alignment, Contents::Uninitialised);
-  if (block.begin != fresh) {
-    const Thread& owner = *ownerOfSlot(slotOf(block.begin));
-    self.locals.blocks.back().freedBy = owner.id;
-    self.locals.blocks.back().freedAt = static_cast<Step>(&block - owner.locals.blocks.begin());
-  }
-  return pointerTo(block.begin);
+  const Block* reused =
+      machine.observers.replacesBlock(self.locals, alignment, Contents::Uninitialised);
+  if (reused == nullptr) return pointerTo(fresh);
+  const Thread& owner = *ownerOfSlot(slotOf(reused->begin));
+  self.locals.blocks.back().freedBy = owner.id;
+  self.locals.blocks.back().freedAt = static_cast<Step>(reused - owner.locals.blocks.begin());
+  return pointerTo(reused->begin);
 }
 
 void __heddle_begin_scope(void* local) {
@@ -303,7 +243,8 @@ void __heddle_begin_scope(void* local) {
   const Block& block = liveLocal(local);
   retireLocal(block);
   Cell* const cells = &cellOf(block.begin);
-  for (std::uint64_t index = 0; index < granulesOf(block.size); index++) shadow.touch(cells[index]);
+  for (std::uint64_t index = 0; index < granulesOf(block.size); index++)
+    shadow->touch(cells[index]);
   bringToLife(block.begin, block.size, Contents::Uninitialised);
 }
 

@@ -2,12 +2,9 @@
 #pragma once
 
 #include <span>
-
-#include "runtime/memory/shadow.hpp"
+#include "runtime/memory/blocks.hpp"
 
 namespace heddle::runtime {
-
-enum class Contents : std::uint8_t { Uninitialised, Zero };
 
 // From the running thread's arena. Returns null for a size that no machine could provide; one
 // that is merely beyond Heddle's limit ends the run as incomplete.
@@ -28,14 +25,5 @@ void leaveFrame(std::uint64_t depth);
 // Ends the life of `fresh`, which nobody has seen yet, and gives its place in the program to
 // `dead`.
 const Block& moveToDeadBlock(const Block& fresh, const Block& dead, Contents contents);
-
-void setUpArena(Thread& thread);
-void registerGlobals(std::span<const abi::Global> globals);
-[[nodiscard]] std::span<const abi::Global> globals();
-[[nodiscard]] inline bool isDead(const Block& block) {
-  return (cellOf(block.begin).flags & Cell::kFreed) != 0;
-}
-// The block that holds `address`, or the nearest one if that is in a red zone.
-[[nodiscard]] const Block* blockNear(Address address);
 
 }  // namespace heddle::runtime

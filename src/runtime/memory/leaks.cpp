@@ -2,8 +2,6 @@
 
 #include <unordered_set>
 
-#include "modes/loom/model.hpp"
-#include "runtime/core/image.hpp"
 #include "runtime/core/machine.hpp"
 #include "runtime/memory/heap.hpp"
 #include "runtime/memory/shadow.hpp"
@@ -41,9 +39,9 @@ class Marker {
 
 }  // namespace
 
-std::vector<Region> findLeaks() {
+std::vector<Region> findLeaks(bool firstThreadGoesOn) {
   Marker marker;
-  for (const Range& range : image().writable) marker.addRoot(range.begin, range.end);
+  for (const Range& range : machine.writableGlobals) marker.addRoot(range.begin, range.end);
   for (const auto& thread : machine.threads) {
     if (!machine.exists(*thread)) continue;
     for (const Area* area : {&thread->heap, &thread->locals}) {
@@ -52,8 +50,7 @@ std::vector<Region> findLeaks() {
         if (block.storage != Region::Storage::Heap || isImmortal) marker.follow(block.begin);
       }
     }
-    // The thread that called a loom model ends in each of its runs, and yet goes on afterwards.
-    const bool goesOn = thread->parent == kNoThread && loom::currentModel() != nullptr;
+    const bool goesOn = thread->parent == kNoThread && firstThreadGoesOn;
     if (goesOn || machine.execution->stateOf(thread->id) != Execution::State::Ended) {
       marker.addRoot(addressOf(thread->context), thread->stackTop);
     }

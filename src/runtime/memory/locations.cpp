@@ -6,10 +6,9 @@
 #include <cstring>
 #include <unordered_map>
 
+#include "runtime/core/actions.hpp"
 #include "runtime/core/faults.hpp"
 #include "runtime/core/shared_state.hpp"
-#include "runtime/memory/atomics.hpp"
-#include "runtime/memory/declared.hpp"
 
 namespace heddle::runtime {
 namespace {
@@ -19,12 +18,11 @@ struct Hidden {
   LocationId location;
 };
 
-Stack<Hidden> hidden;
+const CheckState<Stack<Hidden>> hidden;
 // Where the words after the first few were last seen, perhaps in another run.
 constexpr std::uint32_t kListedWords = 16;
-std::unordered_map<Address, std::uint32_t> placesOfWords;
-std::uint32_t firstFree = 0;
-const Known kPartlyRead = Known::refinement("partly-read-extents", partlyReadExtents);
+const CheckState<std::unordered_map<Address, std::uint32_t>> placesOfWords;
+const CheckState<std::uint32_t> firstFree;
 
 // A replay takes its numbers from the graph. Once it is over, all of those are in use.
 LocationId beginAtomicObject(Address address, std::uint8_t size, Value initial,
@@ -34,11 +32,11 @@ LocationId beginAtomicObject(Address address, std::uint8_t size, Value initial,
     location = recorded->action.location;
   }
   if (location == kNoLocation) {
-    while (firstFree < atomicObjects.size() && atomicObjects[firstFree].size != 0) firstFree++;
-    location = LocationId{firstFree};
+    while (*firstFree < atomicObjects->size() && atomicObjects[*firstFree].size != 0) ++*firstFree;
+    location = LocationId{*firstFree};
     machine.execution->declare(location, initial);
   }
-  while (atomicObjects.size() <= indexOf(location)) atomicObjects.push({});
+  while (atomicObjects->size() <= indexOf(location)) atomicObjects->push({});
   atomicObjectAt(location) = {.address = address, .undefined = undefined, .size = size};
   return location;
 }
@@ -51,8 +49,10 @@ bool contains(Extent outer, Extent inner) {
 [[noreturn]] void reportMixedSizes(const Access& access, LocationId location) {
   const Event& other = *findUnordered(location, true);
   if (access.declared && operationOf(other.action) == Operation::Declared &&
-      shrinkDeclaredAccesses())
+      *declaredPieceSize > 1) {
+    *declaredPieceSize /= 2;
     restartSearch();
+  }
   const Extent mine{access.address, static_cast<std::uint8_t>(access.size)};
   const Extent theirs{atomicObjectAt(location).address, atomicObjectAt(location).size};
   std::optional<Extent> whole;
@@ -61,30 +61,14 @@ bool contains(Extent outer, Extent inner) {
   const auto isKnown = [&](Extent known) {
     return known.address == whole->address && known.size == whole->size;
   };
-  if (whole && std::ranges::none_of(partlyReadExtents, isKnown)) {
-    partlyReadExtents.push_back(*whole);
+  if (whole && std::ranges::none_of(*partlyReadExtents, isKnown)) {
+    partlyReadExtents->push_back(*whole);
     restartSearch();
   }
   unsupported(
       fmt::format("an atomic access of {} bytes that overlaps one of {} in another thread, "
                   "with nothing to order the two",
                   mine.size, theirs.size));
-}
-
-// For a location with many events, it is quicker to look at what its users have done unseen.
-bool isSurelyOrdered(LocationId location) {
-  const Graph& graph = machine.graph();
-  const Graph::Location& record = graph.location(location);
-  std::uint32_t budget = record.reads.size() + record.writes.size();
-  if (budget < 32) return false;
-  for (std::uint32_t lane = 0; lane < graph.width(); lane++) {
-    const auto thread = static_cast<ThreadId>(lane);
-    if (thread == machine.id || (record.accessors >> lane % 64 & 1) == 0) continue;
-    for (Step step = machine.clock[lane]; step < machine.execution->stepsOf(thread); step++) {
-      if (budget-- == 0 || graph.at(thread, step).action.location == location) return false;
-    }
-  }
-  return true;
 }
 
 [[gnu::noinline]] void endOtherExtent(const Access& access, LocationId location) {
@@ -131,8 +115,8 @@ LocationId beginAtomicObjectInMemory(const Access& access) {
       beginAtomicObject(access.address, static_cast<std::uint8_t>(access.size), initial,
                         static_cast<std::uint16_t>(undefined));
   forEachGranule(access.address, access.size, [&](Address part, std::uint64_t size) {
-    shadow.add(cellOf(part),
-               {0, indexOf(location), machine.id, maskOf(part, size), Record::What::Atomic});
+    shadow->add(cellOf(part),
+                {0, indexOf(location), machine.id, maskOf(part, size), Record::What::Atomic});
   });
   return location;
 }
@@ -183,33 +167,17 @@ std::optional<Value> peekAtInitialValue(Address address, std::uint64_t size) {
 }
 
 LocationId resolveHidden(Address key) {
-  const std::uint32_t listed = std::min(hidden.size(), kListedWords);
+  const std::uint32_t listed = std::min(hidden->size(), kListedWords);
   for (std::uint32_t index = 0; index < listed; index++) {
     if (hidden[index].key == key) return hidden[index].location;
   }
   if (listed == kListedWords) {
     std::uint32_t& index = placesOfWords[key];
-    if (index < hidden.size() && hidden[index].key == key) return hidden[index].location;
-    index = hidden.size();
+    if (index < hidden->size() && hidden[index].key == key) return hidden[index].location;
+    index = hidden->size();
   }
-  hidden.push({key, beginAtomicObject(key, 4, 0, 0)});
-  return hidden.back().location;
-}
-
-const Event* findUnordered(LocationId location, bool includingReads) {
-  const Graph& graph = machine.graph();
-  if (isSurelyOrdered(location)) return nullptr;
-  const auto search = [&](const Stack<Stamp>& stamps) -> const Event* {
-    for (const Stamp stamp : stamps) {
-      const Event& event = graph[stamp];
-      if (!machine.isOrdered(event.thread, event.step) && machine.execution->hasHappened(event)) {
-        return &event;
-      }
-    }
-    return nullptr;
-  };
-  const Event* write = search(graph.location(location).writes);
-  return write != nullptr || !includingReads ? write : search(graph.location(location).reads);
+  hidden->push({key, beginAtomicObject(key, 4, 0, 0)});
+  return hidden->back().location;
 }
 
 std::optional<Extent> widerExtent(Address address, std::uint64_t size) {
@@ -220,21 +188,21 @@ std::optional<Extent> widerExtent(Address address, std::uint64_t size) {
     if (object.address == address && object.size == size && !object.ended) return std::nullopt;
   }
   Extent widest{address, static_cast<std::uint8_t>(size)};
-  for (const Extent& extent : partlyReadExtents) {
+  for (const Extent& extent : *partlyReadExtents) {
     if (contains(extent, widest)) widest = extent;
   }
   return widest.size > size ? std::optional(widest) : std::nullopt;
 }
 
 void saveLocations(SavedLocations& saved) {
-  saved.atomicObjects.assign(atomicObjects);
-  saved.hiddenWords = hidden.size();
+  saved.atomicObjects.assign(*atomicObjects);
+  saved.hiddenWords = hidden->size();
 }
 
 void restoreLocations(const SavedLocations& saved) {
-  atomicObjects.assign(saved.atomicObjects);
-  hidden.resize(saved.hiddenWords);
-  firstFree = 0;
+  atomicObjects->assign(saved.atomicObjects);
+  hidden->resize(saved.hiddenWords);
+  *firstFree = 0;
 }
 
 }  // namespace heddle::runtime

@@ -1,27 +1,13 @@
-// Maps addresses to the graph's locations.
-//
-// A location is one life of an atomic object. It begins at the first atomic access, with what
-// memory then holds as its initial value, and ends at a plain write or an access of another extent.
+// Maps addresses to the graph's locations, and checks atomic accesses against plain ones.
 #pragma once
 
 #include <optional>
 
+#include "runtime/core/shared_state.hpp"
+#include "runtime/memory/atomic_objects.hpp"
 #include "runtime/memory/races.hpp"
 
 namespace heddle::runtime {
-
-struct AtomicObject {
-  Address address = 0;
-  Stamp applied = kInitial;  // the write that memory shows
-  std::uint16_t undefined = 0;
-  std::uint8_t size = 0;  // 0: the entry is free
-  bool ended = false;
-};
-
-[[gnu::visibility("hidden")]] inline Stack<AtomicObject> atomicObjects;
-inline AtomicObject& atomicObjectAt(LocationId location) {
-  return atomicObjects[indexOf(location)];
-}
 
 struct Resolved {
   LocationId location;
@@ -39,16 +25,19 @@ void checkAgainstPlainReads(const Access& access);
 // A word that the runtime keeps for `key`, outside the program's memory. It starts at zero.
 [[nodiscard]] LocationId resolveHidden(Address key);
 
-// An event of the location that has happened, but not before the running thread's present.
-[[nodiscard]] const Event* findUnordered(LocationId location, bool includingReads);
-
 // A wider atomic, of which loads have been seen to read just a part.
 struct Extent {
   Address address;
   std::uint8_t size;
 };
-[[gnu::visibility("hidden")]] inline std::vector<Extent> partlyReadExtents;
+[[gnu::visibility("hidden")]] inline const Refinement<std::vector<Extent>> partlyReadExtents(
+    "partly-read-extents");
 [[nodiscard]] std::optional<Extent> widerExtent(Address address, std::uint64_t size);
+
+// Declared accesses (declared.hpp) are cut into pieces of this size. It is halved whenever two of
+// them overlap with different extents.
+[[gnu::visibility("hidden")]] inline const Refinement<std::uint64_t> declaredPieceSize(
+    "declared-piece-size", kGranule);
 
 struct SavedLocations {
   Stack<AtomicObject> atomicObjects;

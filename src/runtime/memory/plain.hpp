@@ -19,8 +19,9 @@ void willWrite(void* address, std::uint64_t size);
 
 // These make the write themselves. `buffer` is the runtime's own memory.
 void storeBytes(void* address, const void* buffer, std::uint64_t size, std::uint64_t undefined = 0);
-void copyBytes(void* to, const void* from, std::uint64_t size);  // as memmove
-void fillBytes(void* to, std::uint8_t byte, std::uint64_t size);
+// These two take no account of declared races. Models want those in accesses.hpp.
+void copyPlainly(void* to, const void* from, std::uint64_t size);
+void fillPlainly(void* to, std::uint8_t byte, std::uint64_t size);
 
 // Declares the read of a string with its terminator, or of `limit` bytes. Returns its length.
 std::uint64_t useString(const char* text, std::uint64_t limit = UINT64_MAX);

@@ -2,12 +2,10 @@
 
 #include <bit>
 
-#include "modes/google_test/mock_lock.hpp"
 #include "runtime/core/faults.hpp"
 #include "runtime/core/tracing.hpp"
-#include "runtime/memory/heap.hpp"
-#include "runtime/memory/locations.hpp"
-#include "runtime/shims/translation/library_accesses.hpp"
+#include "runtime/memory/atomic_objects.hpp"
+#include "runtime/memory/blocks.hpp"
 
 namespace heddle::runtime {
 namespace {
@@ -40,8 +38,9 @@ void completeFromTrace(Point& point) {
 
 // A free that the earlier access does not even precede causally could as well have come first.
 [[noreturn]] void reportConflict(const Access& access, Point earlier, Step earlierSteps) {
-  learnFromConflict(std::max(access.address, earlier.address),
-                    std::min(access.address + access.size, earlier.address + earlier.size));
+  machine.observers.conflictFound(
+      std::max(access.address, earlier.address),
+      std::min(access.address + access.size, earlier.address + earlier.size));
   completeFromTrace(earlier);
   const ConstView causalPrefix =
       machine.graph().causalPrefix(machine.execution->currentOf(machine.id));
@@ -92,7 +91,7 @@ void reportBadAddress(const Access& access, Address part, std::uint8_t mask) {
 }
 
 void reportRace(const Access& access, Address part, std::uint8_t mask, const Record& record) {
-  if (sharesMockLock(record.thread, record.detail)) return;
+  if (machine.observers.excusesRace(record.thread, record.detail)) return;
   const Address byte =
       (part & ~(kGranule - 1)) + std::countr_zero<std::uint8_t>(mask & record.mask);
   const bool writes = record.what == Record::What::Write;

@@ -18,7 +18,7 @@ struct Access {
 // The access reaches bytes of the granule at `part` that are not live.
 [[noreturn, gnu::cold]] void reportBadAddress(const Access& access, Address part,
                                               std::uint8_t mask);
-// Returns if both accesses are GoogleMock's own, under its lock.
+// Returns if an observer excuses the race.
 [[gnu::cold]] void reportRace(const Access& access, Address part, std::uint8_t mask,
                               const Record& earlier);
 [[noreturn, gnu::cold]] void reportUninitialised(const Access& access);
@@ -52,7 +52,7 @@ inline void recordRead(const Access& access, Address part, Cell& cell, std::uint
     own->mask |= mask;
     own->detail = machine.step;
   } else {
-    shadow.add(cell, {0, machine.step, machine.id, mask, Record::What::Read});
+    shadow->add(cell, {0, machine.step, machine.id, mask, Record::What::Read});
   }
 }
 
@@ -69,7 +69,7 @@ inline void supersede(const Access& access, Address part, Cell& cell, std::uint8
       record.mask &= ~mask;
     }
     if (record.mask == 0) {
-      shadow.remove(*link);
+      shadow->remove(*link);
     } else {
       link = &record.next;
     }
@@ -86,7 +86,7 @@ inline void recordWrite(const Access& access, Address part, Cell& cell, std::uin
       return;
     }
   }
-  shadow.add(cell, {0, machine.step, machine.id, mask, Record::What::Write});
+  shadow->add(cell, {0, machine.step, machine.id, mask, Record::What::Write});
 }
 
 }  // namespace heddle::runtime

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "base/stack.hpp"
-#include "runtime/core/machine.hpp"
+#include "runtime/core/state.hpp"
 
 namespace heddle::runtime {
 
@@ -110,7 +110,7 @@ class Shadow {
   std::uint32_t spare_ = 0;
 };
 
-[[gnu::visibility("hidden")]] inline Shadow shadow;
+[[gnu::visibility("hidden")]] inline const CheckState<Shadow> shadow;  // snapshots save it
 
 inline Cell& cellOf(Address address) {
   return *pointerTo<Cell>((address & ~(kGranule - 1)) + kShadowOffset);

@@ -1,11 +1,10 @@
 #include "runtime/memory/snapshots.hpp"
 
-#include "runtime/choices/reuse.hpp"
 #include "runtime/core/scheduler.hpp"
 #include "runtime/core/state.hpp"
 #include "runtime/memory/baseline.hpp"
+#include "runtime/memory/heap.hpp"
 #include "runtime/memory/locations.hpp"
-#include "runtime/shims/libc/environment.hpp"
 
 namespace heddle::runtime {
 namespace {
@@ -43,9 +42,9 @@ struct Snapshot {
   bool exited = false;
 };
 
-std::array<Snapshot, kMaxSnapshots> snapshots;
-std::size_t count = 0;
-std::uint64_t expectedBytes = 0;
+const CheckState<std::vector<Snapshot>> snapshots{std::vector<Snapshot>(kMaxSnapshots)};
+const CheckState<std::size_t> count;
+const CheckState<std::uint64_t> expectedBytes;
 
 void saveThread(const Thread& thread, SavedThread& saved, bool isRunning) {
   saved.state = thread;
@@ -109,42 +108,42 @@ void saveMachine(Snapshot& point) {
   for (std::uint32_t index = 0; index < point.threadCount; index++) {
     const Thread& thread = *machine.threads[index];
     const bool isRunning =
-        count == 0 || (machine.exists(thread) &&
-                       machine.execution->stateOf(thread.id) == Execution::State::Runnable);
+        *count == 0 || (machine.exists(thread) &&
+                        machine.execution->stateOf(thread.id) == Execution::State::Runnable);
     saveThread(thread, point.threads[index], isRunning);
   }
-  shadow.save(point.shadow);
+  shadow->save(point.shadow);
   saveLocations(point.locations);
-  point.runHeap = runHeap.extent();
+  point.runHeap = runHeap->extent();
   point.memory.add(RunHeap::begin(), point.runHeap.bytes);
   point.environment = model_environ;
   point.exited = machine.exited;
 }
 
 void addSnapshot(std::uint32_t events) {
-  Snapshot& point = snapshots[count];
+  Snapshot& point = snapshots[*count];
   point.memory.clear();
-  expectedBytes = shadow.savedSize() + runHeap.extent().bytes;
+  *expectedBytes = shadow->savedSize() + runHeap->extent().bytes;
   for (const auto& thread : machine.threads) {
-    if (thread->context != nullptr) expectedBytes += thread->stackTop - addressOf(thread->context);
+    if (thread->context != nullptr) *expectedBytes += thread->stackTop - addressOf(thread->context);
   }
   forEachRangeOfProgram([&](Address begin, std::uint64_t size) {
-    expectedBytes += size;
-    if (expectedBytes <= kMaxBytes) point.memory.add(begin, size);
+    *expectedBytes += size;
+    if (*expectedBytes <= kMaxBytes) point.memory.add(begin, size);
   });
-  if (expectedBytes > kMaxBytes) return;
+  if (*expectedBytes > kMaxBytes) return;
   point.events = events;
   point.baselinePieces = baseline().pieces().size();
   machine.execution->saveProgress(point.progress);
   saveMachine(point);
-  count++;
+  ++*count;
 }
 
 void restore(const Snapshot& point) {
-  undoReuses();
-  shadow.restore(point.shadow);
+  machine.observers.rewinds();
+  shadow->restore(point.shadow);
   restoreLocations(point.locations);
-  runHeap.rewind(point.runHeap);
+  runHeap->rewind(point.runHeap);
   for (std::uint32_t index = 0; index < machine.threads.size(); index++) {
     Thread& thread = *machine.threads[index];
     index < point.threadCount ? restoreThread(thread, point.threads[index]) : resetThread(thread);
@@ -169,14 +168,15 @@ bool hasOverrunLog() {
 }  // namespace
 
 void setFirstSnapshot() {
-  count = 0;
+  takeBaseline();
+  *count = 0;
   snapshots[0].memory.clear();
   saveMachine(snapshots[0]);
-  count = 1;
+  *count = 1;
 }
 
 void returnToFirstSnapshot() {
-  count = 1;
+  *count = 1;
   restore(snapshots[0]);
 }
 
@@ -184,19 +184,19 @@ void runFromSnapshot() {
   Execution& execution = *machine.execution;
   const std::uint32_t unchanged = machine.tracing ? 0 : execution.unchanged();
   if (hasOverrunLog()) {
-    count = 1;
+    *count = 1;
     // All that a loop needs of start-up is its last entry, which ended it.
     const std::uint32_t last = snapshots[0].threads[0].state.mark.entries - 1;
     machine.thread(ThreadId{0}).log[last % kLogSize].what = LogEntry::What::Change;
   }
-  while (snapshots[count - 1].events > unchanged) count--;
-  const Snapshot& start = snapshots[count - 1];
+  while (snapshots[*count - 1].events > unchanged) --*count;
+  const Snapshot& start = snapshots[*count - 1];
   restore(start);
 
   // The search backs up a few events at a time, so one right at the change would soon be lost.
   const std::uint32_t gap = unchanged - start.events;
   const std::uint32_t gain = gap - gap / 4;
-  if (gain >= kMinGain + expectedBytes / kBytesPerEvent && count < kMaxSnapshots) {
+  if (gain >= kMinGain + *expectedBytes / kBytesPerEvent && *count < kMaxSnapshots) {
     execution.pauseAt(start.events + gain);
     runThreads();
     if (!execution.resume()) return;

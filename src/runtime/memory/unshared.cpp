@@ -13,7 +13,7 @@ struct Copy {
   Value value;
   Address address;
 };
-PerThread<RunList<Copy>> copies;
+const PerThread<RunList<Copy>> copies;
 
 void mark(Address word, Cell::Flag flag) {
   if (!isChecked(word)) return;
@@ -22,7 +22,7 @@ void mark(Address word, Cell::Flag flag) {
     reportBadAddress({.address = word, .size = 1, .writes = true, .atomic = true}, word,
                      maskOf(word, 1));
   }
-  shadow.touch(cell);
+  shadow->touch(cell);
   cell.flags |= flag;
 }
 

@@ -2,7 +2,7 @@
 // they are ordered. A model marks the word, so that every later access of it is treated alike.
 #pragma once
 
-#include "runtime/memory/atomics.hpp"
+#include "runtime/core/actions.hpp"
 #include "runtime/memory/shadow.hpp"
 
 namespace heddle::runtime {

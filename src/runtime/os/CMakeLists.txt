@@ -1,4 +1,3 @@
 heddle_runtime_layer(heddle_os
-  clock.cpp descriptors.cpp epoll.cpp futex.cpp locks.cpp membarrier.cpp queues.cpp signals.cpp
-  time.cpp)
+  clock.cpp descriptors.cpp epoll.cpp locks.cpp membarrier.cpp queues.cpp time.cpp)
 target_link_libraries(heddle_os PUBLIC heddle_choices)

@@ -18,7 +18,7 @@ struct Reading {
   Step steps;
   Nanoseconds time;
 };
-PerThread<RunList<Reading>> readings;
+const PerThread<RunList<Reading>> readings;
 
 Nanoseconds now() {
   noteClockIsUsed();

@@ -28,7 +28,7 @@ struct Descriptor {
   bool isClosed;  // these two under the object's lock
   bool closesOnExec;
 };
-PerThread<RunList<Descriptor>> descriptors;
+const PerThread<RunList<Descriptor>> descriptors;
 
 // Valid until the next event.
 Descriptor* find(int number) {
@@ -81,7 +81,7 @@ void KernelObject::wakeAll() const { futexWake(queue, UINT32_MAX, kAnyFutexBit);
 int openObject(KernelObject object, bool closesOnExec) {
   object.queue = allocate(sizeof(std::uint64_t), abi::kGranule, Contents::Uninitialised,
                           Region::Storage::Global);
-  return addDescriptor(*new (runHeap.allocate(sizeof object)) KernelObject(object), false,
+  return addDescriptor(*new (runHeap->allocate(sizeof object)) KernelObject(object), false,
                        closesOnExec);
 }
 

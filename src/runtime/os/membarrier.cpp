@@ -5,8 +5,8 @@
 
 #include "runtime/core/abi.hpp"
 #include "runtime/core/scheduler.hpp"
+#include "runtime/os/membarrier.hpp"
 #include "runtime/os/model.hpp"
-#include "runtime/shims/libc/system.hpp"
 
 namespace heddle::runtime {
 namespace {
@@ -16,7 +16,7 @@ struct Calls {
   std::optional<Step> first;
   std::optional<Step> registration;
 };
-PerThread<Calls> calls;
+const PerThread<Calls> calls;
 
 bool hasHappened(std::optional<Step> Calls::* call) {
   for (const auto& thread : machine.threads) {

@@ -16,7 +16,7 @@
 #include "runtime/core/faults.hpp"
 #include "runtime/core/machine.hpp"
 #include "runtime/core/state.hpp"
-#include "runtime/memory/plain.hpp"
+#include "runtime/memory/accesses.hpp"
 
 // HEDDLE_MODEL(size_t, strlen)(const char* text) { ... }    It can be called as model_strlen.
 #define HEDDLE_MODEL(Result, name) extern "C" [[gnu::visibility("default")]] Result model_##name

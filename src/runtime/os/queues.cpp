@@ -99,7 +99,7 @@ struct Notification {
   ThreadId thread;
   Step step;
 };
-RunState<RunList<Notification>> notifications;
+const RunState<RunList<Notification>> notifications;
 
 // Whether an earlier notification was made in the knowledge of a later store than this read saw.
 bool isOvertaken(const void* atomic, const Event& read) {

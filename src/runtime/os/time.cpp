@@ -6,10 +6,9 @@
 #include <ctime>
 #include <span>
 
-#include "modes/loom/branches.hpp"
 #include "runtime/os/clock.hpp"
 #include "runtime/os/model.hpp"
-#include "runtime/shims/libc/system.hpp"
+#include "runtime/os/time.hpp"
 
 namespace heddle::runtime {
 namespace {
@@ -97,7 +96,7 @@ HEDDLE_MODEL(int, usleep)(useconds_t microseconds) {
 }
 
 HEDDLE_MODEL(int, sched_yield)() {
-  loom::noteYield();
+  machine.observers.threadYields();
   return 0;
 }
 

@@ -4,6 +4,7 @@
 
 #include "runtime/core/faults.hpp"
 #include "runtime/core/shared_state.hpp"
+#include "runtime/memory/atomics.hpp"
 #include "runtime/memory/locations.hpp"
 #include "runtime/memory/plain.hpp"
 #include "runtime/memory/unshared.hpp"
@@ -16,11 +17,10 @@ constexpr std::size_t kMaxContested = 16;
 // Each access of the count walks past its unpaired increments.
 constexpr std::uint64_t kMaxIncrements = 256;
 
-std::vector<Address> contested;
-const Known kContested = Known::refinement("contested-counts", contested);
+const Refinement<std::vector<Address>> contested("contested-counts");
 
 [[noreturn]] void contest(Address count) {
-  contested.push_back(count);
+  contested->push_back(count);
   restartSearch();
 }
 
@@ -29,7 +29,7 @@ bool makesEvents(Address count) {
   // Under the other models every update orders the accesses around it.
   if (!machine.concurrent || !options.reduce || options.model != MemoryModel::Rc11) return true;
   return !isChecked(count) || count % kGranule != 0 || isUnshared(count) ||
-         contested.size() >= kMaxContested || std::ranges::count(contested, count) != 0;
+         contested->size() >= kMaxContested || std::ranges::count(*contested, count) != 0;
 }
 
 // Memory then has the count, and the next event begins a new life with it.
@@ -49,7 +49,7 @@ bool pairWithIncrement(Cell& cell, std::uint64_t total) {
     const Record& record = shadow[*link];
     if (record.what != Record::What::Increment) continue;
     if (machine.isOrdered(record.thread, record.detail)) {
-      shadow.remove(*link);
+      shadow->remove(*link);
       return true;
     }
     total--;
@@ -65,13 +65,34 @@ std::uint64_t countIncrements(const Cell& cell) {
   return increments;
 }
 
+// Must precede any other atomic access of a cell that has Cell::kCounted.
+void bringCountToRest(Address address, std::uint64_t size) {
+  const std::uint8_t mask = maskOf(address, std::min(size, kGranule - address % kGranule));
+  for (std::uint32_t index = cellOf(address).head; index != 0; index = shadow[index].next) {
+    const Record& record = shadow[index];
+    if (record.what == Record::What::Read && (record.mask & mask) != 0 &&
+        !machine.isOrdered(record.thread, record.detail)) {
+      contest(address / kGranule * kGranule);
+    }
+  }
+  if (address % kGranule != 0) return;
+  // This access may use them up. All later ones must be ordered after it, and so after them.
+  for (std::uint32_t* link = &cellOf(address).head; *link != 0;) {
+    if (shadow[*link].what == Record::What::Increment) {
+      shadow->remove(*link);
+    } else {
+      link = &shadow[*link].next;
+    }
+  }
+}
+
 // The library only compares the result with 1 and with its limit.
 std::uint64_t updateWithoutEvent(Address count, std::uint64_t size, bool increments) {
   Cell& cell = cellOf(count);
   endEvents(count, maskOf(count, size));
   // As a read, it races with a free or a plain write, and not with other updates.
   useBytes(pointerTo(count), size);
-  shadow.touch(cell);
+  shadow->touch(cell);
   cell.flags |= Cell::kCounted;
   std::uint64_t total = 0;
   std::memcpy(&total, pointerTo(count), size);
@@ -80,7 +101,7 @@ std::uint64_t updateWithoutEvent(Address count, std::uint64_t size, bool increme
   if (total == 0 || (total > kMaxIncrements && countIncrements(cell) >= kMaxIncrements))
     contest(count);
   if (increments) {
-    shadow.add(cell, {0, machine.step, machine.id, 0, Record::What::Increment});
+    shadow->add(cell, {0, machine.step, machine.id, 0, Record::What::Increment});
   } else if (isLast) {
     bringCountToRest(count, size);
   } else if (!pairWithIncrement(cell, total)) {
@@ -95,24 +116,8 @@ std::uint64_t updateWithoutEvent(Address count, std::uint64_t size, bool increme
 
 }  // namespace
 
-void bringCountToRest(Address address, std::uint64_t size) {
-  const std::uint8_t mask = maskOf(address, std::min(size, kGranule - address % kGranule));
-  for (std::uint32_t index = cellOf(address).head; index != 0; index = shadow[index].next) {
-    const Record& record = shadow[index];
-    if (record.what == Record::What::Read && (record.mask & mask) != 0 &&
-        !machine.isOrdered(record.thread, record.detail)) {
-      contest(address / kGranule * kGranule);
-    }
-  }
-  if (address % kGranule != 0) return;
-  // This access may use them up. All later ones must be ordered after it, and so after them.
-  for (std::uint32_t* link = &cellOf(address).head; *link != 0;) {
-    if (shadow[*link].what == Record::What::Increment) {
-      shadow.remove(*link);
-    } else {
-      link = &shadow[*link].next;
-    }
-  }
+void attachReferenceCounts(Observers& observers) {
+  observers.countAccessed.attach(bringCountToRest);
 }
 
 }  // namespace heddle::runtime

@@ -6,11 +6,10 @@
 // search again, with events for that count.
 #pragma once
 
-#include "runtime/core/evidence.hpp"
+#include "runtime/core/observers.hpp"
 
 namespace heddle::runtime {
 
-// Must precede any other atomic access of a cell that has Cell::kCounted.
-void bringCountToRest(Address address, std::uint64_t size);
+void attachReferenceCounts(Observers& observers);
 
 }  // namespace heddle::runtime

@@ -9,18 +9,17 @@
 namespace heddle::runtime {
 namespace {
 
-bool allowsSymmetry = true;
-const Known kAllowsSymmetry = Known::refinement("twins", allowsSymmetry);
+const Refinement<bool> allowsSymmetry("symmetry", true);
 
 struct PendingJoins {
   RunList<ThreadId> threads;
   std::uint32_t missing = 0;  // symmetric threads of those
   Step since = 0;
 };
-PerThread<PendingJoins> pendingJoins;
+const PerThread<PendingJoins> pendingJoins;
 
 [[noreturn]] void startAgainWithoutSymmetry() {
-  allowsSymmetry = false;
+  *allowsSymmetry = false;
   restartSearch();
 }
 
@@ -62,11 +61,9 @@ bool endsAsymmetrically() {
          hasCoherenceCycle(machine.graph());
 }
 
-}  // namespace
-
 Thread* findSymmetric(void* (*routine)(void*), void* argument, bool ignoresArgument) {
   const Thread& self = *machine.self;
-  if (!allowsSymmetry || !machine.settings.search.reduce) return nullptr;
+  if (!*allowsSymmetry || !machine.settings.search.reduce) return nullptr;
   for (Step step = machine.step; step-- > self.symmetryFrom;) {
     const Action& action = machine.graph().at(self.id, step).action;
     if (action.kind != Kind::Spawn) break;
@@ -77,11 +74,7 @@ Thread* findSymmetric(void* (*routine)(void*), void* argument, bool ignoresArgum
   return nullptr;
 }
 
-void addSymmetric(Thread& sibling, Thread& child) {
-  if (sibling.firstSymmetric == kNoThread) sibling.firstSymmetric = sibling.id;
-  child.firstSymmetric = sibling.firstSymmetric;
-  machine.thread(sibling.firstSymmetric).symmetricCount++;
-}
+}  // namespace
 
 bool joinSymmetric(Thread& thread, bool needsResult) {
   Thread& self = *machine.self;
@@ -117,7 +110,7 @@ void noteAddressIsUsed(Address address) {
   if (owner != nullptr && descendsFromSymmetric(*owner)) startAgainWithoutSymmetry();
 }
 
-void forbidSymmetry() { allowsSymmetry = false; }
+void forbidSymmetry() { *allowsSymmetry = false; }
 
 void noteClockIsUsed() {
   if (machine.self->hasPendingJoins) startAgainWithoutSymmetry();
@@ -130,7 +123,9 @@ bool learnFromSymmetry() {
   const bool misleads = outcome.fault
                             ? mayBeFalse(*outcome.fault)
                             : machine.execution->divergent() != kNoThread || endsAsymmetrically();
-  return misleads && std::exchange(allowsSymmetry, false);
+  return misleads && std::exchange(*allowsSymmetry, false);
 }
+
+void attachSymmetry(Observers& observers) { observers.findsSymmetric.attach(findSymmetric); }
 
 }  // namespace heddle::runtime

@@ -5,13 +5,10 @@
 // again, and then no threads are symmetric threads.
 #pragma once
 
+#include "runtime/core/observers.hpp"
 #include "runtime/core/thread.hpp"
 
 namespace heddle::runtime {
-
-// Of the thread that is about to be spawned, or null.
-[[nodiscard]] Thread* findSymmetric(void* (*routine)(void*), void* argument, bool ignoresArgument);
-void addSymmetric(Thread& sibling, Thread& child);
 
 // To join just one symmetric thread would tell them apart. So their joins are put off until the
 // last, and what the joiner does meanwhile is unordered with all of them. Returns false if this is
@@ -29,5 +26,7 @@ void noteClockIsUsed();
 
 // After any run. Returns whether the search must start again.
 [[nodiscard]] bool learnFromSymmetry();
+
+void attachSymmetry(Observers& observers);
 
 }  // namespace heddle::runtime

@@ -1,7 +1,7 @@
 // What <heddle/heddle.h> calls, and the part of GenMC's interface that means the same.
 #include "runtime/core/faults.hpp"
 #include "runtime/core/scheduler.hpp"
-#include "runtime/loops/loops.hpp"
+#include "runtime/loops/limits.hpp"
 #include "runtime/memory/declared.hpp"
 #include "runtime/shims/goals.hpp"
 

@@ -8,20 +8,18 @@
 namespace heddle::runtime {
 namespace {
 
-PerThread<std::uint32_t> depths;
+const PerThread<std::uint32_t> depths;
 
-std::vector<Address> guardedWords;
-const Known kGuardedWords(
-    Known::Kind::Refinement, "words-of-atomic-sections", [] { return toBytes(guardedWords); },
-    [](std::string_view bytes) {
-      guardedWords = fromBytes<std::vector<Address>>(bytes);
-      hasAtomicSections = hasAtomicSections || !guardedWords.empty();
-    });
+void loadWords(std::vector<Address>& own, std::vector<Address>&& other) {
+  own = std::move(other);
+  *hasAtomicSections = *hasAtomicSections || !own.empty();
+}
+const Refinement<std::vector<Address>> guardedWords("words-of-atomic-sections", {}, loadWords);
 
 }  // namespace
 
 void beginAtomicSection() {
-  hasAtomicSections = true;
+  *hasAtomicSections = true;
   if (*depths == 0) lockHidden(kAtomicSectionLock);
   ++*depths;
 }
@@ -32,10 +30,10 @@ void endAtomicSection() {
 }
 
 bool ImplicitSection::begin(const void* word) {
-  const bool isGuarded = std::ranges::count(guardedWords, addressOf(word)) != 0;
+  const bool isGuarded = std::ranges::count(*guardedWords, addressOf(word)) != 0;
   if (*depths != 0) {
     if (isGuarded) return false;
-    guardedWords.push_back(addressOf(word));
+    guardedWords->push_back(addressOf(word));
     restartSearch();
   }
   if (!isGuarded) return false;

@@ -5,18 +5,19 @@
 // see one half done. Which words those are is learnt during the search.
 #pragma once
 
+#include "runtime/core/state.hpp"
 namespace heddle::runtime {
 
 // They may be nested.
 void beginAtomicSection();
 void endAtomicSection();
 
-[[gnu::visibility("hidden")]] inline bool hasAtomicSections = false;  // in any run
+inline const CheckState<bool> hasAtomicSections;  // in any run
 
 // Lasts for one of the program's atomic accesses.
 class ImplicitSection {
  public:
-  explicit ImplicitSection(const void* word) : isBegun_(hasAtomicSections && begin(word)) {}
+  explicit ImplicitSection(const void* word) : isBegun_(*hasAtomicSections && begin(word)) {}
   ImplicitSection(const ImplicitSection&) = delete;
   ImplicitSection& operator=(const ImplicitSection&) = delete;
   ~ImplicitSection() {

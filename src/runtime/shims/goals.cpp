@@ -13,44 +13,30 @@
 namespace heddle::runtime {
 namespace {
 
-std::vector<const heddle_goal*> reached;
-RunState<RunList<const heddle_goal*>> reachedInRun;
+const Note<std::vector<Address>> reached("goals", mergeLists<Address>);
+const RunState<RunList<Address>> reachedInRun;
 
 // A goal in a header or a template has a record for each copy, and reaching any of them will do.
-bool includes(std::span<const heddle_goal* const> goals, const heddle_goal& goal) {
-  return std::ranges::any_of(goals, [&](const heddle_goal* other) {
+bool includes(std::span<const Address> goals, const heddle_goal& goal) {
+  return std::ranges::any_of(goals, [&](Address record) {
+    const auto* other = pointerTo<const heddle_goal>(record);
     return other == &goal ||
            (other->line == goal.line && std::strcmp(other->file, goal.file) == 0 &&
             std::strcmp(other->name, goal.name) == 0);
   });
 }
 
-std::string saveReached() {
-  std::vector<Address> addresses(reached.size());
-  std::ranges::transform(reached, addresses.begin(), addressOf);
-  return toBytes(addresses);
-}
-
-void addReached(std::string_view bytes) {
-  for (const Address address : fromBytes<std::vector<Address>>(bytes)) {
-    const auto* goal = pointerTo<const heddle_goal>(address);
-    if (!includes(reached, *goal)) reached.push_back(goal);
-  }
-}
-
-const Known kReached(Known::Kind::Note, "goals", saveReached, addReached);
-
 }  // namespace
 
 void reachGoal(const void* record) {
   const auto* goal = static_cast<const heddle_goal*>(record);
-  if (!includes(*reachedInRun, *goal)) reachedInRun->push(goal);
+  if (!includes(*reachedInRun, *goal)) reachedInRun->push(addressOf(goal));
 }
 
 void settleGoals(bool runCounts) {
   if (!runCounts) return;
-  for (const heddle_goal* goal : *reachedInRun) {
-    if (!includes(reached, *goal)) reached.push_back(goal);
+  for (const Address goal : *reachedInRun) {
+    if (!includes(*reached, *pointerTo<const heddle_goal>(goal))) reached->push_back(goal);
   }
 }
 
@@ -62,7 +48,7 @@ std::vector<std::string> findMissedGoals() {
       continue;
     }
     const auto& goal = *static_cast<const heddle_goal*>(global.address);
-    if (!includes(reached, goal)) {
+    if (!includes(*reached, goal)) {
       missed.push_back(
           fmt::format("no execution reaches \"{}\", at {}:{}", goal.name, goal.file, goal.line));
     }

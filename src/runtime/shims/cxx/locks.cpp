@@ -3,6 +3,7 @@
 #include <pthread.h>
 
 #include "runtime/core/faults.hpp"
+#include "runtime/core/state.hpp"
 #include "runtime/shims/pthreads/lock_use.hpp"
 
 namespace heddle::runtime {
@@ -10,8 +11,8 @@ namespace {
 
 // Where the first thread ended as an owner. A run that is reported starts from start-up, so it
 // never has another run's.
-Point abandonedAt;
-RunState<bool> isAbandoned;
+const CheckState<Point> abandonedAt;
+const RunState<bool> isAbandoned;
 
 bool isOwnCxxMutex(const LockUse& entry) {
   if (entry.thread != machine.id || entry.isFreed) return false;
@@ -24,7 +25,7 @@ bool isOwnCxxMutex(const LockUse& entry) {
 
 void noteAbandonedCxxMutex() {
   if (!lockUses.isUsed() || std::ranges::none_of(*lockUses, isOwnCxxMutex)) return;
-  if (!std::exchange(*isAbandoned, true)) abandonedAt = here();
+  if (!std::exchange(*isAbandoned, true)) *abandonedAt = here();
 }
 
 std::optional<Fault> findAbandonedCxxMutex() {
@@ -33,7 +34,7 @@ std::optional<Fault> findAbandonedCxxMutex() {
                .message =
                    "a thread ends while it owns a std::mutex or another mutex of C++ "
                    "(undefined; if it is intended, --allow lock-misuse)",
-               .point = abandonedAt};
+               .point = *abandonedAt};
 }
 
 }  // namespace heddle::runtime

@@ -35,7 +35,7 @@ bool isEnd(const TreeNode* node) {
 }
 
 // The end of a list looks like any other node, so the ends are kept here, sorted.
-RunState<RunList<Address>> listEnds;
+const RunState<RunList<Address>> listEnds;
 
 }  // namespace
 

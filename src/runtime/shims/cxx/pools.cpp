@@ -22,7 +22,7 @@ struct Loan {
 };
 
 // Sorted, so that their order does not depend on the schedule.
-RunState<RunList<Loan>> loans;
+const RunState<RunList<Loan>> loans;
 
 Loan* firstFrom(const void* pool, const void* block) {
   return std::ranges::lower_bound(*loans, std::pair(addressOf(pool), addressOf(block)), {},

@@ -9,7 +9,7 @@ namespace {
 void open(Address begin, std::uint64_t size) {
   forEachGranule(begin, size, [](Address part, std::uint64_t partSize) {
     Cell& cell = cellOf(part);
-    shadow.touch(cell);
+    shadow->touch(cell);
     cell.live |= maskOf(part, partSize);
   });
 }
@@ -20,7 +20,7 @@ void close(Address begin, std::uint64_t size) {
   forEachGranule(begin, size, [&](Address part, std::uint64_t partSize) {
     Cell& cell = cellOf(part);
     const std::uint8_t mask = maskOf(part, partSize);
-    shadow.touch(cell);
+    shadow->touch(cell);
     supersede(access, part, cell, mask);
     cell.live &= ~mask;
   });

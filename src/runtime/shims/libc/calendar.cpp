@@ -13,9 +13,9 @@ namespace {
 
 using DateText = std::array<char, 26>;
 
-HiddenVariable<tm> sharedDate;
-HiddenVariable<DateText> sharedText;
-PerThread<std::string> buffers;
+const HiddenVariable<tm> sharedDate;
+const HiddenVariable<DateText> sharedText;
+const PerThread<std::string> buffers;
 
 // Callers set only the fields that they need, so the others may be uninitialised.
 tm readDate(const tm* date) {

@@ -1,5 +1,4 @@
 // The environment and the command line.
-#include "runtime/shims/libc/environment.hpp"
 
 #include <fmt/format.h>
 #include <getopt.h>
@@ -14,22 +13,18 @@
 #include "runtime/shims/libc/text.hpp"
 #include "workers/saved_file.hpp"
 
-// NOLINTNEXTLINE(readability-identifier-naming)
-char** model_environ = nullptr;
-HEDDLE_ALIAS(__environ, environ);
-HEDDLE_ALIAS(_environ, environ);
-
 namespace heddle::runtime {
 namespace {
 
-OrderedUse environmentUse("a change to the environment while another thread may use it");
+const OrderedUse environmentUse("a change to the environment while another thread may use it");
 
 // The real variables that the program has read. All parts of one search must see the same.
 struct Reading {
   std::string name;
   std::uint64_t hash;  // since the value may be a secret
 };
-std::vector<Reading> readings;
+void requireSameReadings(std::vector<Reading>& own, std::vector<Reading>&& others);
+const Premise<std::vector<Reading>> readings("environment", requireSameReadings);
 
 std::uint64_t hashOfVariable(const std::string& name) {
   const char* value = std::getenv(name.c_str());
@@ -37,12 +32,12 @@ std::uint64_t hashOfVariable(const std::string& name) {
 }
 
 void noteReading(std::string_view name) {
-  if (std::ranges::count(readings, name, &Reading::name) != 0) return;
-  readings.push_back({std::string(name), hashOfVariable(std::string(name))});
+  if (std::ranges::count(*readings, name, &Reading::name) != 0) return;
+  readings->push_back({std::string(name), hashOfVariable(std::string(name))});
 }
 
-void requireSameReadings(std::string_view bytes) {
-  for (const Reading& reading : fromBytes<std::vector<Reading>>(bytes)) {
+void requireSameReadings(std::vector<Reading>& /*own*/, std::vector<Reading>&& others) {
+  for (const Reading& reading : others) {
     if (hashOfVariable(reading.name) != reading.hash) {
       throw std::runtime_error("the program reads the environment variable `" + reading.name +
                                "`, which had another value where this search began");
@@ -50,9 +45,6 @@ void requireSameReadings(std::string_view bytes) {
     noteReading(reading.name);
   }
 }
-
-const Known kReadings(
-    Known::Kind::Premise, "environment", [] { return toBytes(readings); }, requireSameReadings);
 
 std::span<char*> entries() {
   std::size_t count = 0;

@@ -148,7 +148,7 @@ int formatInto(const RunList<char>& buffer, const char* format, va_list source, 
   return length;
 }
 
-PerThread<RunList<char>> buffers;
+const PerThread<RunList<char>> buffers;
 
 }  // namespace
 

@@ -15,7 +15,7 @@ class HiddenVariable {
   // With a name for reports.
   explicit HiddenVariable(const char* name) : variable_{.name = name} {}
 
-  T* get() {
+  [[nodiscard]] T* get() const {
     if (*address_ == nullptr) {
       *address_ = static_cast<T*>(
           allocate(sizeof(T), alignof(std::max_align_t), Contents::Zero, Region::Storage::Global));
@@ -36,8 +36,8 @@ class OrderedUse {
   // `what` is a noun phrase for such a change.
   explicit OrderedUse(const char* what) : what_(what) {}
 
-  void read() { use(false); }
-  void write() {
+  void read() const { use(false); }
+  void write() const {
     use(true);
     noteChange();
   }
@@ -49,7 +49,7 @@ class OrderedUse {
     bool writes;
   };
 
-  void use(bool writes) {
+  void use(bool writes) const {
     if (!machine.concurrent) return;
     for (const Use& earlier : *uses_) {
       if ((writes || earlier.writes) && !machine.isOrdered(earlier.thread, earlier.step)) {

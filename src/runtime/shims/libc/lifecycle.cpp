@@ -6,14 +6,12 @@
 #include <numeric>
 #include <ranges>
 
-#include "checker/launch.hpp"
 #include "runtime/core/faults.hpp"
 #include "runtime/core/image.hpp"
 #include "runtime/core/scheduler.hpp"
 #include "runtime/core/state.hpp"
 #include "runtime/memory/atomics.hpp"
 #include "runtime/memory/heap.hpp"
-#include "runtime/shims/libc/environment.hpp"
 #include "runtime/shims/libc/thread_storage.hpp"
 #include "runtime/shims/pthreads/pthread.hpp"
 
@@ -28,8 +26,8 @@ struct Handler {
   std::uint64_t rank = 0;
 };
 
-PerThread<RunList<Handler>> programHandlers;
-PerThread<RunList<Handler>> threadHandlers;
+const PerThread<RunList<Handler>> programHandlers;
+const PerThread<RunList<Handler>> threadHandlers;
 
 void runLast(RunList<Handler>& handlers) {
   const Handler handler = handlers.back();
@@ -89,7 +87,7 @@ void finishProgram(int status, bool runHandlers) {
     runProgramHandlers();
     for (const auto finaliser : std::views::reverse(image().finalisers)) finaliser();
   }
-  if (status != 0) noteExitStatus(status);
+  if (status != 0) machine.observers.programFails(status);
   machine.exited = true;
 }
 
@@ -167,5 +165,7 @@ void exitThread(void* result) {
   }
   endThread();
 }
+
+void attachLifecycle(Observers& observers) { observers.threadReturned.attach(exitThread); }
 
 }  // namespace heddle::runtime

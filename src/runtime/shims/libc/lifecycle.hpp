@@ -1,9 +1,8 @@
 // The start and the end of the program, and the handlers that run at the end of it or of a thread.
 #pragma once
 
+#include "runtime/core/observers.hpp"
 namespace heddle::runtime {
-
-struct Thread;
 
 using MainFunction = int (*)(int, char**, char**);
 
@@ -19,5 +18,7 @@ void atThreadExit(void (*handler)(void*), void* argument);
 [[noreturn]] void exitThread(void* result);
 // Whether this is the thread that Heddle adds once main has left by pthread_exit, still waiting.
 [[nodiscard]] bool awaitsLastThread(const Thread& thread);
+
+void attachLifecycle(Observers& observers);
 
 }  // namespace heddle::runtime

@@ -12,7 +12,7 @@
 namespace heddle::runtime {
 namespace {
 
-PerThread<bool> hasFailed;
+const PerThread<bool> hasFailed;
 
 [[noreturn]] void callUnmodelled() {
   unsupported("a call to a library function without a model, which `dlsym` found");

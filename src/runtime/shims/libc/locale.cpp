@@ -26,14 +26,14 @@ void requireTheLocale(const char* name) {
 // glibc's object for it is static and constant.
 locale_t theLocale() { return newlocale(LC_ALL_MASK, "C", nullptr); }
 
-PerThread<bool> usesOwnLocale;
-OrderedUse localeUse("a call to `setlocale` while another thread may use the locale");
+const PerThread<bool> usesOwnLocale;
+const OrderedUse localeUse("a call to `setlocale` while another thread may use the locale");
 
 // A conversion that is given no shift state keeps one of its own, for the whole process.
 class ShiftState {
  public:
   explicit ShiftState(const char* name) : own_(name) {}
-  void use(mbstate_t* given = nullptr) {
+  void use(mbstate_t* given = nullptr) const {
     useLocale();
     given == nullptr ? store(own_.get(), '\0') : store(given, {});
   }
@@ -98,6 +98,16 @@ std::size_t widen(wchar_t* to, const char* from, std::size_t available) {
   return byte == '\0' ? 0 : length;
 }
 
+const ShiftState stateOfMbrtowc("state of mbrtowc");
+const ShiftState stateOfMbtowc("state of mbtowc");
+const ShiftState stateOfMblen("state of mblen");
+const ShiftState stateOfWcrtomb("state of wcrtomb");
+const ShiftState stateOfWctomb("state of wctomb");
+const ShiftState stateOfMbsrtowcs("state of mbsrtowcs");
+const ShiftState stateOfWcsrtombs("state of wcsrtombs");
+const ShiftState stateOfMbsnrtowcs("state of mbsnrtowcs");
+const ShiftState stateOfWcsnrtombs("state of wcsnrtombs");
+
 }  // namespace
 
 void useLocale() {
@@ -143,29 +153,24 @@ HEDDLE_ALIAS(dcgettext, dgettext);
 HEDDLE_MODEL(int, mbsinit)(const mbstate_t* /*state*/) { return 1; }
 
 HEDDLE_MODEL(size_t, mbrtowc)(wchar_t* to, const char* from, size_t available, mbstate_t* given) {
-  static ShiftState state("state of mbrtowc");
-  state.use(given);
+  stateOfMbrtowc.use(given);
   return widen(to, from, available);
 }
 HEDDLE_MODEL(int, mbtowc)(wchar_t* to, const char* from, size_t available) {
-  static ShiftState state("state of mbtowc");
-  state.use();
+  stateOfMbtowc.use();
   return std::max(static_cast<int>(widen(to, from, available)), -1);
 }
 HEDDLE_MODEL(int, mblen)(const char* from, size_t available) {
-  static ShiftState state("state of mblen");
-  state.use();
+  stateOfMblen.use();
   return std::max(static_cast<int>(widen(nullptr, from, available)), -1);
 }
 
 HEDDLE_MODEL(size_t, wcrtomb)(char* to, wchar_t from, mbstate_t* given) {
-  static ShiftState state("state of wcrtomb");
-  state.use(given);
+  stateOfWcrtomb.use(given);
   return to == nullptr ? 1 : convertOne(to, from);
 }
 HEDDLE_MODEL(int, wctomb)(char* to, wchar_t from) {
-  static ShiftState state("state of wctomb");
-  state.use();
+  stateOfWctomb.use();
   return to == nullptr ? 0 : static_cast<int>(convertOne(to, from));
 }
 
@@ -178,25 +183,21 @@ HEDDLE_MODEL(size_t, wcstombs)(char* to, const wchar_t* from, size_t capacity) {
   return convertText(to, from, kNoLimit, capacity);
 }
 HEDDLE_MODEL(size_t, mbsrtowcs)(wchar_t* to, const char** from, size_t capacity, mbstate_t* given) {
-  static ShiftState state("state of mbsrtowcs");
-  state.use(given);
+  stateOfMbsrtowcs.use(given);
   return convertAndAdvance(to, from, kNoLimit, capacity);
 }
 HEDDLE_MODEL(size_t, wcsrtombs)(char* to, const wchar_t** from, size_t capacity, mbstate_t* given) {
-  static ShiftState state("state of wcsrtombs");
-  state.use(given);
+  stateOfWcsrtombs.use(given);
   return convertAndAdvance(to, from, kNoLimit, capacity);
 }
 HEDDLE_MODEL(size_t, mbsnrtowcs)(wchar_t* to, const char** from, size_t count, size_t capacity,
                                  mbstate_t* given) {
-  static ShiftState state("state of mbsnrtowcs");
-  state.use(given);
+  stateOfMbsnrtowcs.use(given);
   return convertAndAdvance(to, from, count, capacity);
 }
 HEDDLE_MODEL(size_t, wcsnrtombs)(char* to, const wchar_t** from, size_t count, size_t capacity,
                                  mbstate_t* given) {
-  static ShiftState state("state of wcsnrtombs");
-  state.use(given);
+  stateOfWcsnrtombs.use(given);
   return convertAndAdvance(to, from, count, capacity);
 }
 

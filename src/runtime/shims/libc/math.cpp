@@ -57,7 +57,7 @@ namespace heddle::runtime {
 namespace {
 
 // Stands for glibc's variable in the search for races.
-HiddenVariable<int> signOfGamma("signgam");
+const HiddenVariable<int> signOfGamma("signgam");
 
 template <typename Real, typename Part>
 Real split(Real (*native)(Real, Part*), Real x, Part* result) {

@@ -20,7 +20,7 @@ bool isFirstThread() { return kernelThreadId() == kProcessId; }
 unsigned defaultSeed() { return kernelThreadId() - kProcessId + 1; }
 
 // The first thread's seed comes from the time or the process id, and so differs in each real run.
-RunState<bool> hasOpenSeed;
+const RunState<bool> hasOpenSeed;
 
 // Otherwise that thread keeps glibc's sequence, on which a test may rely.
 unsigned varied(unsigned seed) {
@@ -64,7 +64,7 @@ struct Generators {
   std::uint64_t outcomesOfPicks = 1;
   std::uint64_t wordsDrawn = 0;
 };
-PerThread<Generators> generators;
+const PerThread<Generators> generators;
 
 // For the generators that glibc shares between threads. Which number a thread gets from those
 // depends on the schedule. A program that uses them in its first thread alone gets glibc's.
@@ -97,7 +97,7 @@ std::int32_t drawAdditive() {
 }
 
 // glibc locks the state of `random`, but not this one.
-HiddenVariable<char> congruentialState("state of drand48");
+const HiddenVariable<char> congruentialState("state of drand48");
 
 drand48_data* congruential() {
   store(congruentialState.get(), '\0');

@@ -25,9 +25,10 @@ struct Compiled {
   int error = 0;
 };
 
+const CheckState<std::map<std::pair<std::string, int>, Compiled>> patterns;
+
 const Compiled& compiled(std::string_view pattern, int flags) {
-  static std::map<std::pair<std::string, int>, Compiled> known;
-  const auto [entry, isNew] = known.try_emplace({std::string(pattern), flags});
+  const auto [entry, isNew] = patterns->try_emplace({std::string(pattern), flags});
   if (isNew) entry->second.error = regcomp(&entry->second.regex, entry->first.first.c_str(), flags);
   return entry->second;
 }

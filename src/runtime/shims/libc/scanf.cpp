@@ -74,7 +74,7 @@ struct Scratch {
   std::string format;
   std::string value;
 };
-PerThread<Scratch> scratch;
+const PerThread<Scratch> scratch;
 
 // Returns how many characters the directive consumed, or -1. `ended` tells why it failed.
 int run(const Directive& directive, const char* input, bool& ended) {

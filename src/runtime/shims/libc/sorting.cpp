@@ -15,7 +15,7 @@ namespace {
 using Indices = std::span<std::size_t>;
 
 // One for each sort in progress, since a comparator may sort too.
-PerThread<std::vector<std::vector<std::size_t>>> workspaces;
+const PerThread<std::vector<std::vector<std::size_t>>> workspaces;
 
 // Stable, like glibc's, and safe with an inconsistent comparator.
 template <typename Less>

@@ -6,7 +6,7 @@
 #include "runtime/core/shared_state.hpp"
 #include "runtime/os/hidden_words.hpp"
 #include "runtime/shims/libc/hidden_state.hpp"
-#include "runtime/shims/libc/streams.hpp"
+#include "runtime/shims/libc/standard_streams.hpp"
 #include "runtime/shims/pthreads/lock_use.hpp"
 
 namespace heddle::runtime {
@@ -14,22 +14,21 @@ namespace {
 
 constexpr std::size_t kStreams = 3;
 
-std::uint32_t lockedStreams = 0;  // a bit for each descriptor
-const Known kLockedStreams = Known::refinement("locked-streams", lockedStreams);
+const Refinement<std::uint32_t> lockedStreams("locked-streams");  // a bit for each descriptor
 
-PerThread<std::array<std::uint32_t, kStreams>> depths;
+const PerThread<std::array<std::uint32_t, kStreams>> depths;
 // Each stands for its stream's buffer, so that a use without the lock can race.
-std::array<HiddenVariable<char>, kStreams> buffers{
+const std::array<HiddenVariable<char>, kStreams> buffers{
     HiddenVariable<char>("stdin"), HiddenVariable<char>("stdout"), HiddenVariable<char>("stderr")};
 
 Address keyOf(int descriptor) { return kStreamLocks + descriptor * sizeof(std::uint32_t); }
 
-bool hasLock(int descriptor) { return (lockedStreams >> descriptor & 1) != 0; }
+bool hasLock(int descriptor) { return (*lockedStreams >> descriptor & 1) != 0; }
 
 void requireLock(int descriptor) {
   if (!machine.concurrent) leaveStartUp();
   if (hasLock(descriptor)) return;
-  lockedStreams |= 1U << descriptor;
+  *lockedStreams |= 1U << descriptor;
   restartSearch();
 }
 

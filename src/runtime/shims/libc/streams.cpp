@@ -24,18 +24,8 @@ void requireStandard(int descriptor) {
   }
 }
 
-int numberOf(const FILE* stream) {
-  if (stream == stdout) return STDOUT_FILENO;
-  if (stream == stderr) return STDERR_FILENO;
-  if (stream == stdin) return STDIN_FILENO;
-  fail(Verdict::Crash, "a stdio function was given something that is not an open stream");
-}
-
-// Nothing is buffered, but a buffer that the program gives a stream must outlive its uses.
-RunState<std::array<const char*, 3>> givenBuffers;
-
 // 1 + the number of events after which each thread first met the end of standard input, or 0.
-PerThread<Step> endsOfInput;
+const PerThread<Step> endsOfInput;
 
 template <typename Visit>
 void forEachEarlierEnd(Visit visit) {
@@ -72,13 +62,6 @@ int writeByte(int character, FILE* stream) {
 }
 
 }  // namespace
-
-int descriptorOf(const FILE* stream) {
-  const int descriptor = numberOf(stream);
-  if (givenBuffers.isUsed() && (*givenBuffers)[descriptor] != nullptr)
-    readBytes((*givenBuffers)[descriptor], 1);
-  return descriptor;
-}
 
 bool isWritable(int descriptor) {
   requireStandard(descriptor);
@@ -188,8 +171,7 @@ HEDDLE_ALIAS(setlinebuf, ferror);
 HEDDLE_MODEL(int, setvbuf)(FILE* stream, char* buffer, int mode, size_t size) {
   const StreamLock lock(stream);
   if (mode != _IOFBF && mode != _IOLBF && mode != _IONBF) return EOF;
-  const char* kept = mode == _IONBF || size == 0 ? nullptr : buffer;
-  if (kept != nullptr || givenBuffers.isUsed()) (*givenBuffers)[numberOf(stream)] = kept;
+  setBuffer(stream, mode == _IONBF || size == 0 ? nullptr : buffer);
   return 0;
 }
 HEDDLE_MODEL(void, setbuffer)(FILE* stream, char* buffer, size_t size) {

@@ -1,12 +1,10 @@
-// The three standard streams, which are the only ones that a program can have.
+// Input and output on the three standard streams.
 #pragma once
 
 #include <cstdio>
+#include "runtime/shims/libc/standard_streams.hpp"
 
 namespace heddle::runtime {
-
-// Ends the run for anything but a standard stream.
-[[nodiscard]] int descriptorOf(const FILE* stream);
 
 // These set errno when they return false.
 [[nodiscard]] bool isWritable(int descriptor);

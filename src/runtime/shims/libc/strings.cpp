@@ -130,7 +130,7 @@ Char* nextToken(Char* text, const Char* delimiters, Char** rest) {
   return token;
 }
 
-HiddenVariable<char*> strtokRest;
+const HiddenVariable<char*> strtokRest;
 
 }  // namespace
 

@@ -16,6 +16,8 @@
 
 #include "runtime/choices/inputs.hpp"
 #include "runtime/core/scheduler.hpp"
+#include "runtime/os/membarrier.hpp"
+#include "runtime/os/time.hpp"
 #include "runtime/shims/libc/native.hpp"
 #include "runtime/shims/libc/text.hpp"
 #include "runtime/shims/pthreads/pthread.hpp"

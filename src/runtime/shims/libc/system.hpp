@@ -4,20 +4,17 @@
 #include <sys/types.h>
 
 #include <cstddef>
-#include <ctime>
 
 namespace heddle::runtime {
 
 constexpr std::size_t kPageSize = 4096;
 
 // The system calls that both have a function of their own and are reached through `syscall`.
-int getTime(clockid_t clock, timespec* result);
+
 ssize_t getRandomBytes(void* buffer, std::size_t size);
 ssize_t writeToDescriptor(int descriptor, const void* data, std::size_t size);
 
 // The running thread gets other numbers from each generator than it would have.
 void skipRandomNumbers(unsigned count);
-
-int memoryBarrier(int command, unsigned flags);
 
 }  // namespace heddle::runtime

@@ -14,8 +14,9 @@ namespace {
 
 using Handler = void (*)(void*);
 
-RunState<std::vector<Handler>> quickExitHandlers;
-OrderedUse quickExitUse("a call to `at_quick_exit` that is concurrent with another, or with exit");
+const RunState<std::vector<Handler>> quickExitHandlers;
+const OrderedUse quickExitUse(
+    "a call to `at_quick_exit` that is concurrent with another, or with exit");
 
 }  // namespace
 

@@ -47,7 +47,7 @@ struct Storage {
   bool isEnding = false;
 };
 
-PerThread<Storage> storage;
+const PerThread<Storage> storage;
 
 KeyRecord* findKey(Key key) {
   const Thread* creator = threadInSlot(key >> kSerialBits);

@@ -4,12 +4,11 @@
 #include <csignal>
 
 #include "runtime/shims/pthreads/pthread.hpp"
-#include "runtime/shims/pthreads/thread_traits.hpp"
 
 namespace heddle::runtime {
 namespace {
 
-RunState<pthread_attr_t> defaults;  // changed only before there are threads
+const RunState<pthread_attr_t> defaults;  // changed only before there are threads
 
 template <typename Attributes>
 int initialise(int (*function)(Attributes*), Attributes* attributes) {
@@ -185,17 +184,25 @@ HEDDLE_MODEL(int, pthread_setattr_default_np)(const pthread_attr_t* attributes) 
   return 0;
 }
 
-// Rust asks where its stack is, to tell an overflow from other faults.
-HEDDLE_MODEL(int, pthread_getattr_np)(pthread_t handle, pthread_attr_t* attributes) {
-  const Thread* thread = threadOf(handle, "pthread_getattr_np");
-  if (thread == nullptr) return ESRCH;
-  const ThreadTraits traits = traitsOf(*thread);
+std::uint32_t loadProcessors(std::size_t size, const cpu_set_t* set) {
+  useBytes(set, size);
+  std::uint32_t first = 0;
+  std::memcpy(&first, set, std::min(size, sizeof first));
+  return first;
+}
+
+std::uint64_t loadSignalMask(const sigset_t* set) {
+  constexpr std::uint64_t kNeverBlocked = 1U << (SIGKILL - 1) | 1U << (SIGSTOP - 1);
+  return load(&set->__val[0]) & ~kNeverBlocked;
+}
+
+void describeThread(pthread_attr_t* attributes, bool isJoinable, const ThreadAttributes& stack) {
   model_pthread_attr_init(attributes);
-  if (!thread->joinable) model_pthread_attr_setdetachstate(attributes, PTHREAD_CREATE_DETACHED);
-  return changeFields(attributes, [&](ThreadAttributes& fields) {
-    fields.guardSize = traits.guardSize;
-    fields.stackEnd = traits.stackEnd != 0 ? traits.stackEnd : thread->stackTop;
-    fields.stackSize = traits.stackSize;
+  if (!isJoinable) model_pthread_attr_setdetachstate(attributes, PTHREAD_CREATE_DETACHED);
+  changeFields(attributes, [&](ThreadAttributes& fields) {
+    fields.guardSize = stack.guardSize;
+    fields.stackEnd = stack.stackEnd;
+    fields.stackSize = stack.stackSize;
   });
 }
 

@@ -65,4 +65,15 @@ inline ThreadAttributes fieldsOf(const pthread_attr_t& attributes) {
 [[nodiscard]] std::optional<pthread_attr_t> changedDefaultAttributes();
 [[nodiscard]] std::size_t defaultStackSize();
 
+// As under the usual `ulimit -s`.
+constexpr std::uint64_t kDefaultStackSize = std::uint64_t{8} << 20;
+
+// The part of a set that Heddle keeps.
+[[nodiscard]] std::uint32_t loadProcessors(std::size_t size, const cpu_set_t* set);
+
+[[nodiscard]] std::uint64_t loadSignalMask(const sigset_t* set);
+
+// Initialises `attributes` to those of a running thread. Only the fields of the stack are taken.
+void describeThread(pthread_attr_t* attributes, bool isJoinable, const ThreadAttributes& stack);
+
 }  // namespace heddle::runtime

@@ -16,18 +16,17 @@ struct Meeting {
   Address barrier;
   std::vector<std::uint32_t> slots;  // of its threads; none if others have come too
 };
-std::vector<Meeting> meetings;
-const Known kMeetings = Known::refinement("meetings", meetings);
+const Refinement<std::vector<Meeting>> meetings("meetings");
 
 struct Passage {
   bool wantsResult = false;
   bool isChosen = false;
 };
-PerThread<Passage> passages;
+const PerThread<Passage> passages;
 
 Meeting* findMeeting(Address barrier) {
-  const auto found = std::ranges::find(meetings, barrier, &Meeting::barrier);
-  return found == meetings.end() ? nullptr : &*found;
+  const auto found = std::ranges::find(*meetings, barrier, &Meeting::barrier);
+  return found == meetings->end() ? nullptr : &*found;
 }
 
 // A symmetric thread leads, so it must not have to wait for a younger one.
@@ -49,9 +48,9 @@ bool passInAnyOrder(void* word, std::uint32_t parties) {
     sleepAt(word, round);
     return false;
   }
-  if (machine.settings.search.reduce && parties > 1 && meetings.size() < kMaxMeetings &&
+  if (machine.settings.search.reduce && parties > 1 && meetings->size() < kMaxMeetings &&
       findMeeting(addressOf(word)) == nullptr) {
-    addWaiting(machine.thread(ThreadId{0}), meetings.emplace_back(Meeting{addressOf(word)}));
+    addWaiting(machine.thread(ThreadId{0}), meetings->emplace_back(Meeting{addressOf(word)}));
     restartSearch();
   }
   wakeAllAt(word, round);

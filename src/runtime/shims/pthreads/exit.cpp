@@ -32,7 +32,7 @@ struct Exiting {
   int cancelState = PTHREAD_CANCEL_ENABLE;
   int cancelType = PTHREAD_CANCEL_DEFERRED;
 };
-PerThread<Exiting> exiting;
+const PerThread<Exiting> exiting;
 
 Cleanup popCleanup() {
   if (exiting->cleanups.empty()) fail(Verdict::Crash, "a cleanup handler is popped twice");

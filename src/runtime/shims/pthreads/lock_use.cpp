@@ -5,6 +5,7 @@
 #include <ranges>
 
 #include "runtime/core/faults.hpp"
+#include "runtime/core/state.hpp"
 #include "runtime/memory/atomics.hpp"
 #include "runtime/memory/plain.hpp"
 
@@ -13,7 +14,7 @@ namespace {
 
 // About the first lock that the latest run freed. A run that is reported starts from start-up,
 // so it never has another's.
-Fault freedLock;
+const CheckState<Fault> freedLock;
 
 std::string withAdvice(std::string_view what) {
   return fmt::format("{} (undefined; if it is intended, --allow lock-misuse)", what);
@@ -60,6 +61,22 @@ bool remove(LockUse* entry) {
   *entry = lockUses->back();
   lockUses->pop();
   return true;
+}
+
+// The life of this memory ends. A lock in it that is in use is not reported at once, because a
+// later unlock is a use after free, whose report says more.
+void noteFreedLocks(Address begin, std::uint64_t size) {
+  if (!lockUses.isUsed()) return;
+  for (LockUse& entry : *lockUses) {
+    if (entry.object - begin >= size || !isActive(entry)) continue;
+    if (std::ranges::none_of(*lockUses, &LockUse::isFreed)) {
+      const char* deed = isInLocals(begin) ? "left to go out of scope" : "freed";
+      *freedLock = {.verdict = Verdict::Assertion,
+                    .message = withAdvice(describe(entry.use, deed)),
+                    .point = here()};
+    }
+    entry.isFreed = true;
+  }
 }
 
 }  // namespace
@@ -117,25 +134,14 @@ void checkWaitersShareMutex(const void* condition, const void* mutex) {
   }
 }
 
-void noteFreedLocks(Address begin, std::uint64_t size) {
-  for (LockUse& entry : *lockUses) {
-    if (entry.object - begin >= size || !isActive(entry)) continue;
-    if (std::ranges::none_of(*lockUses, &LockUse::isFreed)) {
-      const char* deed = isInLocals(begin) ? "left to go out of scope" : "freed";
-      freedLock = {.verdict = Verdict::Assertion,
-                   .message = withAdvice(describe(entry.use, deed)),
-                   .point = here()};
-    }
-    entry.isFreed = true;
-  }
-}
-
 std::optional<Fault> findFreedLock() {
   if (!lockUses.isUsed() || std::ranges::none_of(*lockUses, &LockUse::isFreed) ||
       isAllowed(Allowance::LockMisuse)) {
     return std::nullopt;
   }
-  return freedLock;
+  return *freedLock;
 }
+
+void attachLockUse(Observers& observers) { observers.blockDies.attach(noteFreedLocks); }
 
 }  // namespace heddle::runtime

@@ -45,7 +45,7 @@ struct LockUse {
   Use use;
   bool isFreed;
 };
-[[gnu::visibility("hidden")]] inline RunState<RunList<LockUse>> lockUses;
+[[gnu::visibility("hidden")]] inline const RunState<RunList<LockUse>> lockUses;
 
 inline void beginUse(const void* object, Use use, const void* mutex = nullptr) {
   lockUses->push({addressOf(object), addressOf(mutex), machine.id, use, false});
@@ -71,13 +71,9 @@ bool checkIsIdle(const void* object, std::string_view deed);
 // Straight after the running thread has joined the condition's waiters.
 void checkWaitersShareMutex(const void* condition, const void* mutex);
 
-// The life of this memory ends. A lock in it that is in use is not reported at once, because a
-// later unlock is a use after free, whose report says more.
-void noteFreedLocks(Address begin, std::uint64_t size);
-inline void checkLocksIn(Address begin, std::uint64_t size) {
-  if (lockUses.isUsed() && !lockUses->empty()) noteFreedLocks(begin, size);
-}
 // At the end of an execution.
 [[nodiscard]] std::optional<Fault> findFreedLock();
+
+void attachLockUse(Observers& observers);
 
 }  // namespace heddle::runtime

@@ -42,7 +42,7 @@ struct Named {
   Semaphore* semaphore;
   std::uint32_t opened;
 };
-RunState<RunList<Named>> named;
+const RunState<RunList<Named>> named;
 
 // Runs `change` under the lock that orders all uses of the names. It returns an error number.
 template <typename Change>
@@ -64,7 +64,7 @@ int parseName(const char* text, std::string_view& name) {
 }
 
 Named& create(std::string_view name, unsigned permits) {
-  auto* const copy = static_cast<char*>(runHeap.allocate(name.size()));
+  auto* const copy = static_cast<char*>(runHeap->allocate(name.size()));
   std::ranges::copy(name, copy);
   auto* const semaphore = static_cast<Semaphore*>(
       allocate(sizeof(sem_t), alignof(sem_t), Contents::Zero, Region::Storage::Global));

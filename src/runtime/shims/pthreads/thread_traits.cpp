@@ -7,7 +7,6 @@
 #include "runtime/core/scheduler.hpp"
 #include "runtime/os/hidden_words.hpp"
 #include "runtime/reductions/symmetry.hpp"
-#include "runtime/shims/pthreads/attributes.hpp"
 #include "runtime/shims/pthreads/pthread.hpp"
 
 namespace heddle::runtime {
@@ -22,9 +21,9 @@ struct Record {
   std::array<Value, 3> initial{};  // the properties before any event changed them
   ThreadTraits ofLastChild;
 };
-PerThread<Record> records;
+const PerThread<Record> records;
 
-RunState<int> concurrency;  // changed only before there are threads
+const RunState<int> concurrency;  // changed only before there are threads
 
 // Once there are threads, a property is a relaxed atomic in a hidden word.
 Address wordOf(const Thread& thread, Property property) {
@@ -150,18 +149,6 @@ std::uint32_t affinityOf(const Thread& thread) {
   return static_cast<std::uint32_t>(get(thread, Property::Affinity));
 }
 
-std::uint32_t loadProcessors(std::size_t size, const cpu_set_t* set) {
-  useBytes(set, size);
-  std::uint32_t first = 0;
-  std::memcpy(&first, set, std::min(size, sizeof first));
-  return first;
-}
-
-std::uint64_t loadSignalMask(const sigset_t* set) {
-  constexpr std::uint64_t kNeverBlocked = 1U << (SIGKILL - 1) | 1U << (SIGSTOP - 1);
-  return load(&set->__val[0]) & ~kNeverBlocked;
-}
-
 Thread* threadOfKernelId(int id) {
   if (id == 0) return machine.self;
   return id >= kProcessId ? threadInSlot(kImageSlots + (id - kProcessId)) : nullptr;
@@ -254,5 +241,21 @@ HEDDLE_MODEL(int, pthread_setconcurrency)(int level) {
   return 0;
 }
 HEDDLE_MODEL(int, pthread_getconcurrency)() { return *concurrency; }
+
+void attachThreadTraits(Observers& observers) {
+  observers.stackSize.attach([] { return std::optional(traitsOf(*machine.self).stackSize); });
+}
+
+// Rust asks where its stack is, to tell an overflow from other faults.
+HEDDLE_MODEL(int, pthread_getattr_np)(pthread_t handle, pthread_attr_t* attributes) {
+  const Thread* thread = threadOf(handle, "pthread_getattr_np");
+  if (thread == nullptr) return ESRCH;
+  const ThreadTraits traits = traitsOf(*thread);
+  describeThread(attributes, thread->joinable,
+                 {.guardSize = traits.guardSize,
+                  .stackEnd = traits.stackEnd != 0 ? traits.stackEnd : thread->stackTop,
+                  .stackSize = traits.stackSize});
+  return 0;
+}
 
 }  // namespace heddle::runtime

@@ -7,11 +7,9 @@
 #include <csignal>
 
 #include "runtime/core/machine.hpp"
+#include "runtime/shims/pthreads/attributes.hpp"
 
 namespace heddle::runtime {
-
-// As under the usual `ulimit -s`.
-constexpr std::uint64_t kDefaultStackSize = std::uint64_t{8} << 20;
 
 // Any thread may change these. Each is 0 until one does.
 enum class Property : std::uint8_t { Name, Scheduling, Affinity };
@@ -40,14 +38,12 @@ void leaveProvidedStack();
 // The processors that a thread has been bound to, or 0.
 [[nodiscard]] std::uint32_t affinityOf(const Thread& thread);
 
-// The part of a set that Heddle keeps.
-[[nodiscard]] std::uint32_t loadProcessors(std::size_t size, const cpu_set_t* set);
-[[nodiscard]] std::uint64_t loadSignalMask(const sigset_t* set);
-
 // The thread that a system call names, where 0 is the caller. Null if there is none.
 [[nodiscard]] Thread* threadOfKernelId(int id);
 // As the kernel does, these cut a name to 15 bytes, and store 16.
 void setThreadName(const Thread& thread, const char* name);
 void getThreadName(const Thread& thread, char* buffer);
+
+void attachThreadTraits(Observers& observers);
 
 }  // namespace heddle::runtime

@@ -31,11 +31,10 @@ struct IdentifierUse {
   const char* call;
   Address site;
 };
-PerThread<RunList<IdentifierUse>> identifierUses;
+const PerThread<RunList<IdentifierUse>> identifierUses;
 
 // A join that may fail has to see a thread's end, which otherwise needs no write.
-bool announcesEnds = false;
-const Known kAnnouncesEnds = Known::refinement("announces-ends", announcesEnds);
+const Refinement<bool> announcesEnds("announces-ends");
 
 Address endWordOf(const Thread& thread) { return slotBase(thread.slot) + sizeof(Address); }
 
@@ -89,7 +88,7 @@ int attemptJoin(pthread_t handle, void** result) {
   Thread& thread = findThread(handle, "pthread_join");
   if (&thread == machine.self) return EDEADLK;
   if (!checkIsJoinable(thread, "a join")) return EINVAL;
-  if (!std::exchange(announcesEnds, true)) restartSearch();
+  if (!std::exchange(*announcesEnds, true)) restartSearch();
   // A failed attempt tells symmetric threads apart, just as asking for one's result does.
   if (thread.firstSymmetric != kNoThread) static_cast<void>(joinSymmetric(thread, true));
   if (pollHidden(endWordOf(thread), loadOf(4, Order::Relaxed, Operation::Internal)).old == 0) {
@@ -118,11 +117,11 @@ void finishPosixThread() {
   noteAbandonedCxxMutex();
   releaseRobustMutexes();
   leaveProvidedStack();
-  if (announcesEnds) {
+  if (*announcesEnds) {
     accessHidden(endWordOf(*machine.self), storeOf(4, 1, Order::Relaxed, Operation::Internal));
   }
   strikeOffUses(*machine.self, !machine.self->joinable);
-  if (!takers.empty()) offerAddress(machine.self->identifier);
+  if (!takers->empty()) offerAddress(machine.self->identifier);
 }
 
 int* errnoLocation() {
@@ -165,7 +164,7 @@ HEDDLE_MODEL(int, pthread_create)(pthread_t* handle, const pthread_attr_t* attri
   if (chosen) pthread_attr_getdetachstate(&*chosen, &detachState);
   Thread& child = nextChild();
   if (const int error = passOnTraits(child, chosen ? &*chosen : nullptr)) return error;
-  const Address identifier = takers.empty() ? child.handle() : chooseIdentifier(child);
+  const Address identifier = takers->empty() ? child.handle() : chooseIdentifier(child);
   // glibc stores it before the thread starts, and programs rely on that.
   store(handle, identifier);
   spawnThread(routine, argument, ignoresArgument);

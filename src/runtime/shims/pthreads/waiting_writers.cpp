@@ -9,11 +9,10 @@
 namespace heddle::runtime {
 namespace {
 
-std::vector<Address> countedLocks;
-const Known kCountedLocks = Known::refinement("locks-that-count-writers", countedLocks);
+const Refinement<std::vector<Address>> countedLocks("locks-that-count-writers");
 
 bool countsWriters(Address lock) {
-  return std::ranges::find(countedLocks, lock) != countedLocks.end();
+  return std::ranges::find(*countedLocks, lock) != countedLocks->end();
 }
 
 void addWriters(Address lock, Update update) {
@@ -33,7 +32,7 @@ bool hasWaitingWriter(Address lock) {
 
 void noteAttemptAmongReaders(Address lock) {
   if (!machine.concurrent || countsWriters(lock)) return;
-  countedLocks.push_back(lock);
+  countedLocks->push_back(lock);
   restartSearch();
 }
 

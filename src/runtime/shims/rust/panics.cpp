@@ -4,7 +4,6 @@
 
 #include <algorithm>
 
-#include "modes/loom/model.hpp"
 #include "runtime/core/shared_state.hpp"
 #include "runtime/core/tracing.hpp"
 #include "runtime/os/model.hpp"
@@ -53,7 +52,7 @@ struct History {
   RunList<Panic*> panics;
   RunList<Poisoning> poisonings;
 };
-RunState<History> history;  // unused in a run without panics
+const RunState<History> history;  // unused in a run without panics
 
 // A library call has handed this thread a panic. It counts as a look, unless the compiler pass
 // knows that the caller only drops the result.
@@ -74,7 +73,7 @@ struct Progress {
   RunList<Sighting> sightings;
   std::uint32_t discards = 0;  // calls under way that drop a result which nobody has looked at
 };
-PerThread<Progress> progress;
+const PerThread<Progress> progress;
 
 // An explicit `panic!` that went unseen in some execution, and how often that execution made it.
 struct ExplicitPanic {
@@ -82,8 +81,7 @@ struct ExplicitPanic {
   std::uint64_t count;
   bool varies;  // another execution makes it more or less often
 };
-std::vector<ExplicitPanic> explicitPanics;
-const Known kExplicitPanics = Known::refinement("explicit-panics", explicitPanics);
+const Refinement<std::vector<ExplicitPanic>> explicitPanics("explicit-panics");
 
 Fault faultOf(const Panic& panic, std::string_view opening) {
   std::string message(opening);
@@ -145,7 +143,7 @@ ThreadId lastJoined() {
   return kNoThread;
 }
 
-bool isMainThread() { return machine.self->parent == kNoThread || loom::isModelThread(); }
+bool isMainThread() { return machine.self->parent == kNoThread || machine.observers.actsAsMain(); }
 
 void beginPanic() {
   Progress& own = *progress;
@@ -155,10 +153,10 @@ void beginPanic() {
   if (!own.unwinding.empty()) own.earlier = own.unwinding.back();
   const Point point = here();
   auto* const panic =
-      new (runHeap.allocate(sizeof(Panic))) Panic{.thread = machine.id,
-                                                  .after = point.after,
-                                                  .site = std::exchange(own.nextSite, 0),
-                                                  .needsLook = !isMainThread()};
+      new (runHeap->allocate(sizeof(Panic))) Panic{.thread = machine.id,
+                                                   .after = point.after,
+                                                   .site = std::exchange(own.nextSite, 0),
+                                                   .needsLook = !isMainThread()};
   for (const Address frame : point.stack) panic->stack.push(frame);
   // The step that comes next, so that the trace leaves out the unwinding and all that follows.
   if (machine.concurrent && machine.tracing) panic->traceStep = trace().steps.size();
@@ -265,7 +263,7 @@ std::uint64_t countAt(std::uint64_t site) {
 // Executions that are already judged may have relied on a count, so a change is a restart.
 bool learnWhichPanicsVary() {
   bool hasLearnt = false;
-  for (ExplicitPanic& known : explicitPanics) {
+  for (ExplicitPanic& known : *explicitPanics) {
     if (!known.varies && countAt(known.site) != known.count) hasLearnt = known.varies = true;
   }
   return hasLearnt;
@@ -343,9 +341,9 @@ bool judgePanics(Ending ending) {
     // In a hang, the look may be yet to come. A panic that is already lost is the likely cause.
     if (!panic->isUnseen() || (ending == Ending::Hung && panic->lostAs == nullptr)) continue;
     if (ending == Ending::Complete && panic->site != 0) {
-      const auto known = std::ranges::find(explicitPanics, panic->site, &ExplicitPanic::site);
-      if (known == explicitPanics.end()) {
-        explicitPanics.push_back({panic->site, countAt(panic->site), false});
+      const auto known = std::ranges::find(*explicitPanics, panic->site, &ExplicitPanic::site);
+      if (known == explicitPanics->end()) {
+        explicitPanics->push_back({panic->site, countAt(panic->site), false});
         return outcome.restart = true;
       }
       if (!known->varies) continue;

@@ -6,7 +6,6 @@
 // is how tests kill a thread on purpose.
 #pragma once
 
-#include "checker/ending.hpp"
 #include "runtime/core/evidence.hpp"
 
 namespace heddle::runtime {

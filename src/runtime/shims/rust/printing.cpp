@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "runtime/core/shared_state.hpp"
+#include "runtime/memory/blocks.hpp"
 #include "runtime/os/model.hpp"
 #include "runtime/shims/rust/test.hpp"
 
@@ -14,8 +15,8 @@ constexpr std::uint8_t kStderr = 1;
 constexpr std::uint8_t kCapture = 2;  // the buffer in which the test library collects both
 constexpr std::uint8_t kStreams = 3;
 
-std::uint8_t contended = 0;  // a bit for each stream whose prints take the lock
-const Known kContended = Known::refinement("contended-streams", contended);
+const Refinement<std::uint8_t> contended(
+    "contended-streams");  // a bit for each stream whose prints take the lock
 
 // What one thread has done with one stream. Times are in its own steps.
 struct Use {
@@ -26,13 +27,14 @@ struct Use {
   bool wasAlone = false;    // then, the others' prints all happened before
   Address mutex = 0;        // the stream's, while this thread has locked it
 };
-PerThread<std::array<Use, kStreams>> uses;
-PerThread<bool> wantsStream;  // it has asked for a stream's lock, which may be its own already
+const PerThread<std::array<Use, kStreams>> uses;
+const PerThread<bool>
+    wantsStream;  // it has asked for a stream's lock, which may be its own already
 
-bool isContended(std::uint8_t stream) { return (contended >> stream & 1) != 0; }
+bool isContended(std::uint8_t stream) { return (*contended >> stream & 1) != 0; }
 
 [[noreturn]] void contend(std::uint8_t stream) {
-  contended |= 1 << stream;
+  *contended |= 1 << stream;
   restartSearch();
 }
 

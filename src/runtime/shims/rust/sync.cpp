@@ -25,7 +25,7 @@ struct Pending {
   Address word = 0;
   RustRole role{};
 };
-PerThread<Pending> pending;
+const PerThread<Pending> pending;
 
 bool isPending(const void* word, RustRole role) {
   return pending->word == addressOf(word) && pending->role == role;

@@ -9,7 +9,6 @@
 
 #include "runtime/os/model.hpp"
 #include "runtime/shims/goals.hpp"
-#include "runtime/shims/rust/panics.hpp"
 
 namespace heddle::runtime {
 namespace {
@@ -19,12 +18,12 @@ struct GoalOfFunction {
   const void* goal;
 };
 
-bool hasBegun = false;  // it does in every execution
-bool isCaptured = false;
+const CheckState<bool> hasBegun;  // it does in every execution
+const CheckState<bool> isCaptured;
 struct Progress {
   bool awaitsPanic = false;
 };
-PerThread<Progress> progress;
+const PerThread<Progress> progress;
 
 // The goals of the executable's other tests count as reached.
 void excuseOthersGoals(const void* test, const GoalOfFunction* table) {
@@ -41,12 +40,12 @@ void excuseOthersGoals(const void* test, const GoalOfFunction* table) {
 
 }  // namespace
 
-bool isInRustTest() { return hasBegun; }
+bool isInRustTest() { return *hasBegun; }
 
-bool capturesOutput() { return isCaptured; }
+bool capturesOutput() { return *isCaptured; }
 
 void noteExitInTest() {
-  if (hasBegun && progress.of(ThreadId{0}).awaitsPanic) {
+  if (*hasBegun && progress.of(ThreadId{0}).awaitsPanic) {
     fail(Verdict::Assertion, "the test should panic, and in this execution it calls `exit`");
   }
 }
@@ -67,20 +66,13 @@ void __heddle_answer(const char* text, std::size_t size, int status) {
 
 void __heddle_test_begins(const void* function, const GoalOfFunction* table, bool shouldPanic,
                           bool captures) {
-  hasBegun = true;
-  isCaptured = captures;
+  *hasBegun = true;
+  *isCaptured = captures;
   progress->awaitsPanic = shouldPanic;
   excuseOthersGoals(function, table);
 }
 
 void __heddle_test_ends() { progress->awaitsPanic = false; }
-
-void __heddle_test_fails(const char* text, std::size_t size, bool blamesPanic) {
-  if (blamesPanic) failWithLatestPanic({text, size});
-  Point point = here();
-  point.stack.clear();  // none of it is the test's any more
-  fail({.verdict = heddle::Verdict::Assertion, .message = {text, size}, .point = point});
-}
 }
 #pragma GCC visibility pop
 // NOLINTEND(bugprone-reserved-identifier,readability-identifier-naming)

@@ -34,11 +34,10 @@ struct Books {
   Address awaitedScope = 0;
   std::optional<Step> dropsResultFrom;  // while it drops its own result, as a detached thread
 };
-PerThread<Books> books;
+const PerThread<Books> books;
 
 // The slots of the threads whose result has a destructor that synchronises.
-std::vector<std::uint32_t> busyResults;
-const Known kBusyResults = Known::refinement("busy-results", busyResults);
+const Refinement<std::vector<std::uint32_t>> busyResults("busy-results");
 
 constexpr AtomicResult kLastOwner{.old = 1, .wrote = true};
 constexpr AtomicResult kNotLast{.old = 2, .wrote = true};
@@ -62,7 +61,7 @@ bool hasJustSpawned() {
 }
 
 bool hasBusyResult(const Thread& thread) {
-  return std::ranges::count(busyResults, thread.slot) != 0;
+  return std::ranges::count(*busyResults, thread.slot) != 0;
 }
 
 // The destructor could as well have run in the spawner, which may hold a lock that it needs.
@@ -71,7 +70,7 @@ void checkResultWasQuiet() {
   for (Step step = from.value_or(machine.step); step < machine.step; step++) {
     const Event& event = machine.graph().at(machine.id, step);
     if (event.action.kind == Kind::Fence) continue;
-    busyResults.push_back(machine.self->slot);
+    busyResults->push_back(machine.self->slot);
     restartSearch();
   }
 }

@@ -11,16 +11,15 @@
 namespace heddle::runtime {
 namespace {
 
-PerThread<std::optional<Step>> blockedAt;
+const PerThread<std::optional<Step>> blockedAt;
 
 // The slots of the threads that call `park` in some execution.
-std::vector<std::uint32_t> parkers;
-const Known kParkers = Known::refinement("parkers", parkers);
+const Refinement<std::vector<std::uint32_t>> parkers("parkers");
 
 enum class TokenMove : std::uint8_t { None, Take, Leave };
-PerThread<TokenMove> nextMove;
+const PerThread<TokenMove> nextMove;
 
-bool isParker() { return std::ranges::count(parkers, machine.self->slot) != 0; }
+bool isParker() { return std::ranges::count(*parkers, machine.self->slot) != 0; }
 
 }  // namespace
 
@@ -45,7 +44,7 @@ bool moveTokenForLibrary(Address token) {
   } else if (move == TokenMove::Leave) {
     accessAtomic(token, updateOf(4, Update::Exchange, 1, Order::Relaxed, Operation::Unpark));
   } else if (!isParker()) {
-    parkers.push_back(machine.self->slot);
+    parkers->push_back(machine.self->slot);
     if (machine.concurrent) restartSearch();
   }
   return move != TokenMove::None;

@@ -60,7 +60,6 @@ extern "C" [[gnu::visibility("default")]] const void* _Unwind_Find_FDE(void* cod
 }
 
 CodeCache::CodeCache() : top_(kCodeCacheBase + sizeof(Scratch)) {
-  scratch().hook = hookEntry();
   // A libgcc that binds its own calls directly does not ask the function above.
   if (_Unwind_FindEnclosingFunction(pointerTo(top_)) == nullptr) __register_frame(&kUnwindTable);
 }

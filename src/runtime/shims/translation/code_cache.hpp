@@ -9,8 +9,7 @@
 #include <initializer_list>
 #include <span>
 #include <vector>
-
-#include "runtime/shims/translation/hook.hpp"
+#include "runtime/shims/translation/requests.hpp"
 
 namespace heddle::runtime::translation {
 

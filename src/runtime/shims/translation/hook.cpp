@@ -5,8 +5,8 @@
 #include <cstring>
 
 #include "runtime/core/faults.hpp"
+#include "runtime/memory/accesses.hpp"
 #include "runtime/memory/atomics.hpp"
-#include "runtime/memory/plain.hpp"
 #include "runtime/shims/translation/library_accesses.hpp"
 #include "runtime/shims/translation/translator.hpp"
 
@@ -144,11 +144,11 @@ extern "C" [[gnu::used]] void heddleServeTranslation(Address address, void* save
     case Kind::Copy:
       return copyOrFill(request, registers);
     case Kind::Jump:
-      value = translator->translate(scratch().buffer[0]);
+      value = scratch().translator->translate(scratch().buffer[0]);
       break;
     case Kind::Refuse:
       unsupported(fmt::format("the instruction `{}` in libstdc++",
-                              translator->describe(originOf(registers))));
+                              scratch().translator->describe(originOf(registers))));
   }
   scratch().buffer = {static_cast<std::uint64_t>(value), static_cast<std::uint64_t>(value >> 64)};
 }

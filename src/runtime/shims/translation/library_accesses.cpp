@@ -16,14 +16,13 @@ namespace {
 
 // The size of each word that the library has accessed atomically in some run, and was given a plain
 // access for. A replay finds these again, so they need not be passed on.
-std::map<Address, std::uint8_t> candidates;
+const CheckState<std::map<Address, std::uint8_t>> candidates;
 
-std::vector<Extent> atomicWords;
-const Known kAtomicWords = Known::refinement("library-atomics", atomicWords);
+const Refinement<std::vector<Extent>> atomicWords("library-atomics");
 
 const Extent* atomicWordAt(Address address) {
-  const auto found = std::ranges::find(atomicWords, address, &Extent::address);
-  return found != atomicWords.end() ? &*found : nullptr;
+  const auto found = std::ranges::find(*atomicWords, address, &Extent::address);
+  return found != atomicWords->end() ? &*found : nullptr;
 }
 
 // The standard streams and the classic locale, which the language lets threads share.
@@ -100,14 +99,24 @@ std::optional<Value> tryAsCount(Address address, const Action& action, bool keep
   return __heddle_count(pointerTo(address), how, 1);
 }
 
+// Starts the search again if these bytes, on which two accesses conflict, turn out to be atomic.
+void learnFromConflict(Address begin, Address end) {
+  for (auto word = candidates->lower_bound(begin - sizeof(Value));
+       word != candidates->end() && word->first < end; ++word) {
+    if (word->first + word->second <= begin || atomicWordAt(word->first) != nullptr) continue;
+    atomicWords->push_back({word->first, word->second});
+    restartSearch();
+  }
+}
+
 }  // namespace
 
 Value loadForLibrary(Address address, std::uint64_t size) {
   if (!isChecked(address) || (cellOf(address).flags & Cell::kConstant) != 0)
     return valueAt(address, size);
   const auto isCovered = [&](const Extent& word) { return word.address - address < size; };
-  return std::ranges::any_of(atomicWords, isCovered) ? loadWithAtomics(address, size)
-                                                     : loadPlainly(address, size);
+  return std::ranges::any_of(*atomicWords, isCovered) ? loadWithAtomics(address, size)
+                                                      : loadPlainly(address, size);
 }
 
 void storeForLibrary(Address address, std::uint64_t size, Value value) {
@@ -138,13 +147,8 @@ Value accessAtomicForLibrary(Address address, const Action& action, bool keepsOl
   return old;
 }
 
-void learnFromConflict(Address begin, Address end) {
-  for (auto word = candidates.lower_bound(begin - sizeof(Value));
-       word != candidates.end() && word->first < end; ++word) {
-    if (word->first + word->second <= begin || atomicWordAt(word->first) != nullptr) continue;
-    atomicWords.push_back({word->first, word->second});
-    restartSearch();
-  }
+void attachLibraryAccesses(Observers& observers) {
+  observers.conflictFound.attach(learnFromConflict);
 }
 
 }  // namespace heddle::runtime

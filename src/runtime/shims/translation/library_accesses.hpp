@@ -10,6 +10,7 @@
 #pragma once
 
 #include "runtime/core/evidence.hpp"
+#include "runtime/core/observers.hpp"
 
 namespace heddle::runtime {
 
@@ -19,7 +20,6 @@ void storeForLibrary(Address address, std::uint64_t size, Value value);
 // Returns the old value.
 Value accessAtomicForLibrary(Address address, const Action& action, bool keepsOldValue);
 
-// Starts the search again if these bytes, on which two accesses conflict, turn out to be atomic.
-void learnFromConflict(Address begin, Address end);
+void attachLibraryAccesses(Observers& observers);
 
 }  // namespace heddle::runtime

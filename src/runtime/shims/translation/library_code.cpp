@@ -5,12 +5,19 @@
 #include <cstring>
 
 #include "runtime/core/faults.hpp"
+#include "runtime/shims/translation/hook.hpp"
 #include "runtime/shims/translation/translator.hpp"
 
 namespace heddle::runtime {
 namespace {
 
-using translation::translator;
+using translation::scratch;
+
+// Empty if the program has no such code. The first call comes before any signal handler's.
+Range libraryCode() {
+  static const Range kCode = linkedRange("library");
+  return kCode;
+}
 
 // The originals move here, for the translator to read.
 constexpr Address kOriginals = kCodeCacheBase + kCodeCacheSize;
@@ -25,7 +32,7 @@ void mapCode(Address begin, std::uint64_t size) {
 }  // namespace
 
 void divertLibraryCode() {
-  const Range code = linkedRange("library");
+  const Range code = libraryCode();
   const std::uint64_t size = code.end - code.begin;
   if (size == 0) return;
   void* const originals = pointerTo(kOriginals);
@@ -37,12 +44,14 @@ void divertLibraryCode() {
   mapCode(code.begin, size);
   std::memset(pointerTo(code.begin), translation::kTrap, size);
   mapCode(kCodeCacheBase, kCodeCacheSize);
-  translator = new translation::Translator(code, kOriginals);
+  scratch().hook = translation::hookEntry();
+  scratch().translator = new translation::Translator(code, kOriginals);
 }
 
 bool enterTranslation(ucontext_t& context) {
   greg_t& counter = context.uc_mcontext.gregs[REG_RIP];
-  const Address target = translator != nullptr ? translator->resolveTrap(counter) : 0;
+  const Address target =
+      libraryCode().begin != libraryCode().end ? scratch().translator->resolveTrap(counter) : 0;
   if (target != 0) counter = static_cast<greg_t>(target);
   return target != 0;
 }
@@ -50,7 +59,7 @@ bool enterTranslation(ucontext_t& context) {
 void showOriginalCode(ucontext_t& context) {
   greg_t* const registers = context.uc_mcontext.gregs;
   if (!isTranslated(registers[REG_RIP])) return;
-  const translation::Origin origin = translator->originOf(registers[REG_RIP]);
+  const translation::Origin origin = scratch().translator->originOf(registers[REG_RIP]);
   registers[REG_RIP] = static_cast<greg_t>(origin.instruction);
   registers[REG_RSP] += origin.pushed;
 }

@@ -12,12 +12,6 @@
 
 namespace heddle::runtime {
 
-// Just below the executable, so that 32-bit displacements reach from either to the other.
-constexpr std::uint64_t kCodeCacheSize = std::uint64_t{64} << 20;
-constexpr Address kCodeCacheBase = abi::kImageBase - 2 * kCodeCacheSize;
-
-constexpr bool isTranslated(Address code) { return code - kCodeCacheBase < kCodeCacheSize; }
-
 // Before the program starts.
 void divertLibraryCode();
 

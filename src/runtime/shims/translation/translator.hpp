@@ -1,4 +1,4 @@
-// Translates x86-64 code, one function at a time, as hook.hpp describes.
+// Translates x86-64 code, one function at a time, as requests.hpp describes.
 #pragma once
 
 #include <string>
@@ -40,8 +40,5 @@ class Translator {
   std::unordered_map<Address, Address> translations_;  // of instructions
   std::unordered_map<Address, Address> stubs_;  // traps that stand for jumps into other functions
 };
-
-// Null if the program has no such code.
-[[gnu::visibility("hidden")]] inline Translator* translator = nullptr;
 
 }  // namespace heddle::runtime::translation

@@ -1,4 +1,4 @@
-// What rust/loom calls.
+
 #include "modes/loom/model.hpp"
 #include "runtime/core/scheduler.hpp"
 #include "runtime/memory/atomics.hpp"
@@ -27,10 +27,10 @@ struct ModelThread {
   const void* record = nullptr;  // the crate's own
   RunList<TrackedBlock> tracked;
 };
-PerThread<ModelThread> modelThreads;
+const PerThread<ModelThread> modelThreads;
 
-std::optional<Model> model;
-std::string failureOfModel;
+const CheckState<std::optional<Model>> model;
+const CheckState<std::string> failureOfModel;
 
 // The count of readers changes unchecked. Only a writer looks at it, and that is a race unless the
 // change is ordered with it.
@@ -56,7 +56,7 @@ bool stepCell(std::uint32_t* state, CellStep step) {
 
 void track(Address address, std::uint64_t size, Tracked what) {
   constexpr std::uint64_t kMostOverhead = 64;  // beyond that of alignment
-  if (!model) return;
+  if (!*model) return;
   const Block* block = blockNear(address);
   if (block == nullptr || block->storage != Region::Storage::Heap ||
       block->size > 2 * size + kMostOverhead) {
@@ -65,18 +65,10 @@ void track(Address address, std::uint64_t size, Tracked what) {
   modelThreads->tracked.push({block->begin, what});
 }
 
-}  // namespace
+// Whether the running thread is a model's own, so that its panic fails the model.
+bool isModelThread() { return *model && modelThreads->record != nullptr; }
 
-const Model* currentModel() { return model ? &*model : nullptr; }
-
-void returnFromModel(std::string failure) {
-  model.reset();
-  failureOfModel = std::move(failure);
-  resumeStartUp();
-}
-
-bool isModelThread() { return model && modelThreads->record != nullptr; }
-
+// The block at `begin` is dead, and another is about to get its address.
 void stopTracking(Address begin) {
   for (const auto& thread : machine.threads) {
     if (!modelThreads.isUsedBy(thread->id)) continue;
@@ -84,6 +76,16 @@ void stopTracking(Address begin) {
       return block.begin == begin;
     });
   }
+}
+
+}  // namespace
+
+const Model* currentModel() { return *model ? &**model : nullptr; }
+
+void returnFromModel(std::string failure) {
+  model->reset();
+  *failureOfModel = std::move(failure);
+  resumeStartUp();
 }
 
 std::optional<Leak> findTrackedLeak() {
@@ -104,6 +106,11 @@ std::optional<Leak> findTrackedLeak() {
   return std::nullopt;
 }
 
+void attachModels(Observers& observers) {
+  observers.actsAsMain.attach(isModelThread);
+  observers.addressReused.attach(stopTracking);
+}
+
 }  // namespace heddle::runtime::loom
 
 using namespace heddle;                 // NOLINT(google-build-using-namespace)
@@ -117,22 +124,22 @@ extern "C" {
 // In each run the first thread only starts the model. So all that the runtime knows of that thread
 // still holds when start-up goes on.
 Text __heddle_loom_model(const Bounds* bounds, bool logs, void* (*routine)(void*), void* argument) {
-  if (model) unsupported("a `loom::model` within another");
+  if (*model) unsupported("a `loom::model` within another");
   if (machine.concurrent) {
     unsupported(
         "a `loom::model` in a test that has already started a thread, waited, or used a weak "
         "compare-exchange outside any model");
   }
-  model = {*bounds, logs, unwindCallStack()};
+  *model = {*bounds, logs, unwindCallStack()};
   leaveStartUp();
   if (machine.concurrent) {
     spawnThread(routine, argument);
     endThread();
   }
-  const std::size_t size = failureOfModel.size();
+  const std::size_t size = failureOfModel->size();
   if (size == 0) return {nullptr, 0};
   void* text = allocate(size, 1, Contents::Uninitialised, Region::Storage::ThreadLocal);
-  storeBytes(text, failureOfModel.data(), size);
+  storeBytes(text, failureOfModel->data(), size);
   return {static_cast<const char*>(text), size};
 }
 
@@ -168,7 +175,7 @@ bool __heddle_loom_cell(std::uint32_t* state, CellStep step) { return stepCell(s
 
 // compile/passes/loom_counts.cpp makes the calls to this one.
 void __heddle_loom_shares_rc() {
-  if (model) noteAssumption("as under loom, threads may share an `Rc`");
+  if (*model) noteAssumption("as under loom, threads may share an `Rc`");
 }
 
 void __heddle_loom_give(void* token) {

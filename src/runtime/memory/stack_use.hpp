@@ -1,4 +1,4 @@
-// Threads' stacks, and whether a thread overflows the one that it asked for.
+// Whether a thread overflows the stack that it asked for.
 //
 // A checked thread's frames are larger than native ones, and its variables lie in its arena. So
 // neither says how much stack the real program needs. That is estimated from below, as the locals
@@ -10,13 +10,7 @@
 
 namespace heddle::runtime {
 
-// Maps the first part of a new thread's machine stack.
-void setUpStack(Thread& thread);
-
-// Whether the running thread's machine stack would hold this address once it had grown.
-[[nodiscard]] bool isBeyondStack(Address address);
-// Makes it do so, or ends the run. It may be called from a signal handler.
-void growStack(Address address);
+void attachStackUse(Observers& observers);
 
 [[gnu::cold]] void checkStackUse(std::uint64_t newLocal);
 

@@ -1,4 +1,4 @@
-#include "runtime/shims/translation/library_stacks.hpp"
+#include "runtime/core/library_stacks.hpp"
 
 #include <unwind.h>
 
@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "runtime/core/layout.hpp"
+#include "runtime/core/state.hpp"
 
 namespace heddle::runtime {
 namespace {
@@ -30,7 +31,7 @@ struct Unwound {
 };
 
 // By the innermost slot.
-std::multimap<std::pair<Address, Address>, Unwound> remembered;
+const CheckState<std::multimap<std::pair<Address, Address>, Unwound>> remembered;
 
 Unwound unwindFrom(Address frame) {
   std::pair<Address, Unwound> state{frame, {}};
@@ -53,11 +54,11 @@ Unwound unwindFrom(Address frame) {
 
 const CallStack& libraryCallStack(Address frame) {
   const std::pair key(frame, pointerTo<Address>(frame)[1]);
-  for (auto [entry, end] = remembered.equal_range(key); entry != end; ++entry) {
+  for (auto [entry, end] = remembered->equal_range(key); entry != end; ++entry) {
     if (std::ranges::all_of(entry->second.slots, &Slot::isUnchanged)) return entry->second.stack;
   }
-  if (remembered.size() == kMaxRemembered) remembered.clear();
-  return remembered.emplace(key, unwindFrom(frame))->second.stack;
+  if (remembered->size() == kMaxRemembered) remembered->clear();
+  return remembered->emplace(key, unwindFrom(frame))->second.stack;
 }
 
 }  // namespace heddle::runtime

@@ -20,9 +20,10 @@ struct Disposition {
   sighandler_t handler;
   std::uint64_t mask;
 };
-RunState<RunList<Disposition>> dispositions;  // those that the program has set
-PerThread<std::optional<stack_t>> alternateStacks;
-OrderedUse handlerUse("a change to a signal's handler while another thread may use the handlers");
+const RunState<RunList<Disposition>> dispositions;  // those that the program has set
+const PerThread<std::optional<stack_t>> alternateStacks;
+const OrderedUse handlerUse(
+    "a change to a signal's handler while another thread may use the handlers");
 
 bool isSignal(int number) { return number > 0 && number < NSIG; }
 

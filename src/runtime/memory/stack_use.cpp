@@ -1,17 +1,15 @@
-#include "runtime/memory/stacks.hpp"
+#include "runtime/memory/stack_use.hpp"
 
 #include <fmt/core.h>
 
 #include <array>
 
 #include "runtime/core/faults.hpp"
-#include "runtime/memory/heap.hpp"
-#include "runtime/shims/pthreads/thread_traits.hpp"
+#include "runtime/memory/blocks.hpp"
 
 namespace heddle::runtime {
 namespace {
 
-constexpr std::uint64_t kGrowthUnit = 32 << 10;
 // A return address, a frame pointer and one aligned slot: what an unoptimised call takes at least.
 constexpr std::uint64_t kSmallestFrame = 32;
 constexpr std::uint64_t kFrameAlignment = 16;
@@ -38,7 +36,7 @@ std::uint64_t estimateUse() {
 
 // Returns the room that is left.
 std::uint64_t checkFits(std::uint64_t use) {
-  const std::uint64_t size = traitsOf(*machine.self).stackSize;
+  const std::uint64_t size = machine.observers.stackSize().value_or(kStackSize);
   if (use <= size) return size - use;
   if (isAllowed(Allowance::StackSize)) return kStackSize;
   // It may be waiting by recursion, for a thread that the search has not let run yet.
@@ -54,35 +52,7 @@ std::uint64_t checkFits(std::uint64_t use) {
                   size >> 10));
 }
 
-void mapDownTo(Thread& thread, Address address) {
-  const Address floor = address & ~(kGrowthUnit - 1);
-  mapFixed(floor, thread.stackFloor - floor);
-  thread.stackFloor = floor;
-}
-
 }  // namespace
-
-void setUpStack(Thread& thread) {
-  thread.stackFloor = kStacksBase + (thread.slot + 1) * kStackSlotSize;
-  thread.stackTop = thread.stackFloor - colourOf(thread.slot);
-  mapDownTo(thread, thread.stackFloor - kStackReserve - kGrowthUnit);
-}
-
-bool isBeyondStack(Address address) {
-  const Thread& self = *machine.self;
-  return address < self.stackFloor && self.stackTop - address < kStackSlotSize - kGrowthUnit;
-}
-
-void growStack(Address address) {
-  Thread& self = *machine.self;
-  checkFits(estimateUse());
-  const std::uint64_t depth = self.stackTop - address;
-  if (depth > kStackSize) {
-    fail(Verdict::Incomplete,
-         fmt::format("a thread's calls need more than {} MiB when checked", kStackSize >> 20));
-  }
-  mapDownTo(self, address - depth / 8);
-}
 
 void checkStackUse(std::uint64_t newLocal) {
   Thread& self = *machine.self;
@@ -90,6 +60,10 @@ void checkStackUse(std::uint64_t newLocal) {
   const std::uint64_t use = estimateUse() + std::min(newLocal, kCheckedSize);
   // Near the limit, estimates are still spaced so that their cost is in proportion to the locals.
   self.stackCredit = self.stackTop - frame + std::max(checkFits(use), use / 64);
+}
+
+void attachStackUse(Observers& observers) {
+  observers.stackGrows.attach([] { checkFits(estimateUse()); });
 }
 
 }  // namespace heddle::runtime
