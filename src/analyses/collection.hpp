@@ -31,7 +31,7 @@ class Collection {
 
  private:
   [[nodiscard]] std::string_view name() const;
-  [[nodiscard]] bool givesAny() const { return kind_ >= Kind::Set; }
+  [[nodiscard]] bool givesAny() const { return kind_ == Kind::Set || kind_ == Kind::Bag; }
 
   Kind kind_;
   std::vector<std::uint8_t> ids_;  // oldest first

@@ -48,14 +48,15 @@ void checkCoverage(Reporter& reporter, const workers::Tally& tally) {
   if (!hasFirstInputs()) missed.clear();  // the first search has reached them
   // One executable holds the goals of all its tests.
   if (isGoogleTest()) {
-    for (const std::string& goal : missed) addAssumption({goal + ", which is for another test"});
+    for (const std::string& goal : missed)
+      addAssumption({"goal-of-other-test", goal + ", which is for another test"});
     missed.clear();
   }
   if (!missed.empty()) {
     reporter.addFault({.verdict = Verdict::Assertion, .message = missed.front()}, Graph(1, false),
                       {});
   } else if (tally.executions == 0 && *sawFailedAssumption) {
-    noteAssumption(report::kAllAssumedAway);
+    noteAssumption(report::kAssumedAway);
   } else if (tally.executions == 0) {
     reporter.addCut(report::kNoExecutionEnds, {});
   }

@@ -46,7 +46,9 @@ bool spinsForEver(const Thread& thread) {
     if (event.spurious || (event.accesses() && !isCurrent(event))) return false;
     chooses = chooses || event.action.kind == Kind::Choice;
   }
-  if (chooses) noteAssumption("a loop that goes round on a nondeterministic choice ends some time");
+  if (chooses)
+    noteAssumption(
+        {"choice-loop-ends", "a loop that goes round on a nondeterministic choice ends some time"});
   return !chooses;
 }
 

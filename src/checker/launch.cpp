@@ -89,12 +89,6 @@ std::string chooseStage(bool hasSettings) {
                      report::printable(stage)));
 }
 
-bool hasReadInput(const report::Result& result) {
-  return std::ranges::any_of(result.assumptions, [](const report::Assumption& assumption) {
-    return assumption.text == "standard input is empty";
-  });
-}
-
 [[noreturn]] void answerQuery(const std::string& output, int status) {
   std::fwrite(output.data(), 1, output.size(), stdout);
   std::fflush(stdout);
@@ -159,11 +153,14 @@ void concludeLaunch(const report::Result& result) {
     const bool isBounded = machine.settings.search.timeoutSeconds > 0;
     if (result.verdict == Verdict::Incomplete && isBounded) return;
     // Without its input, a generator may well fail.
-    if (isUnderCtest() || (isBug(result.verdict) && !hasReadInput(result))) return;
+    if (isUnderCtest() ||
+        (isBug(result.verdict) && !report::contains(result.assumptions, report::kEmptyInput)))
+      return;
     fmt::print(stderr, "heddle: `{}` is NOT CHECKED, and runs as an ordinary program: {}\n",
                report::printable(ownPath().filename().string()),
-               hasReadInput(result) ? "it reads standard input"
-                                    : report::printable(result.findings[0].message));
+               report::contains(result.assumptions, report::kEmptyInput)
+                   ? "it reads standard input"
+                   : report::printable(result.findings[0].message));
   }
   become(ownPath(), launch.arguments, "plain");
 }

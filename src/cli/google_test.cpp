@@ -90,7 +90,7 @@ std::string filterFor(std::string name) {
 // In GoogleTest's words, which gtest_discover_tests has ctest look for.
 void markSkipped(suite::Outcome& outcome) {
   if (outcome.verdict == Verdict::Ok &&
-      std::ranges::count(outcome.assumptions, kSkipAssumption, &report::Assumption::text) != 0) {
+      report::contains(outcome.assumptions, report::kTestSkipped)) {
     outcome.remark = "[  SKIPPED ]";
   }
 }

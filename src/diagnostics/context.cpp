@@ -158,7 +158,7 @@ report::StackTrace DiagnosticContext::stackOf(std::string role, const Point& poi
 
 std::string DiagnosticContext::libraryCallOf(StepIndex step) {
   const Event* event = eventOf(step);
-  if (event != nullptr && (event->action.kind > Kind::Fence ||
+  if (event != nullptr && (!isAccessOrFence(event->action.kind) ||
                            (!isProgramAccess(operationOf(*event)) && !isBookkeeping(step)))) {
     return "";
   }

@@ -36,6 +36,7 @@ struct Reporter::State {
   std::vector<Cut> cuts;
   std::vector<report::Declaration> declarations;
   Point lastFault;
+  UncaughtPanic lastPanic = UncaughtPanic::None;
 };
 
 Reporter::Reporter(const Settings& settings) : state_(std::make_unique<State>()) {
@@ -78,6 +79,7 @@ void Reporter::addFault(const Fault& fault, const Graph& graph, const RunRecord&
   result.findings.back().output = trace.output;
   result.output.clear();
   state_->lastFault = fault.point;
+  state_->lastPanic = fault.panic;
   if (wantsExecutions() && isBug(fault.verdict)) {
     result.graphs.push_back(context.record());
     result.graphs.back().failing = true;
@@ -98,6 +100,8 @@ bool Reporter::hasBug() const {
 
 const Point& Reporter::lastFault() const { return state_->lastFault; }
 
+UncaughtPanic Reporter::lastPanic() const { return state_->lastPanic; }
+
 void Reporter::setLastFault(const Point& point) { state_->lastFault = point; }
 
 report::SourcePosition Reporter::positionOf(const CallStack& stack) {
@@ -111,7 +115,7 @@ report::Result& Reporter::result() { return state_->result; }
 const report::Result& Reporter::finish(const SearchResult& search,
                                        const std::vector<Assumption>& assumptions,
                                        double exploreSeconds) {
-  auto& [settings, symbolizer, result, cuts, declarations, lastFault] = *state_;
+  auto& [settings, symbolizer, result, cuts, declarations, lastFault, lastPanic] = *state_;
   std::vector<report::Finding>& findings = result.findings;
   // Only a search that ran to its end can be `ok`, whether or not the runtime said why it did not.
   if (search.end != SearchResult::End::Exhausted && findings.empty() && cuts.empty()) {
@@ -124,14 +128,9 @@ const report::Result& Reporter::finish(const SearchResult& search,
     for (const Cut& cut : cuts) findings.push_back(describeCut(symbolizer, cut));
   }
   for (const Assumption& assumption : assumptions) {
-    const report::SourcePosition position = symbolizer.positionOf(assumption.stack);
     // One line can be reached by many call stacks.
-    const auto isSame = [&](const auto& other) {
-      return other.text == assumption.text && other.position.line == position.line &&
-             other.position.file == position.file;
-    };
-    if (std::ranges::none_of(result.assumptions, isSame))
-      result.assumptions.push_back({assumption.text, position});
+    report::addOnce(result.assumptions,
+                    {assumption.text, symbolizer.positionOf(assumption.stack), assumption.id});
   }
   if (!findings.empty() && !symbolizer.trouble().empty()) {
     findings[0].notes.push_back(symbolizer.trouble());

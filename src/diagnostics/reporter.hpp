@@ -39,6 +39,7 @@ class Reporter {
 
   [[nodiscard]] bool hasBug() const;
   [[nodiscard]] const Point& lastFault() const;
+  [[nodiscard]] UncaughtPanic lastPanic() const;
   void setLastFault(const Point& point);
   [[nodiscard]] report::SourcePosition positionOf(const CallStack& stack);
   [[nodiscard]] Symbolizer& symbolizer();

@@ -26,8 +26,7 @@ report::Result OrderEvaluator::attempt(const Changes& changes, Limit limit) {
     sum.executions += result.executions;
     sum.blocked += result.blocked;
     for (const report::Assumption& assumption : result.assumptions) {
-      if (std::ranges::count(sum.assumptions, assumption.text, &report::Assumption::text) == 0)
-        sum.assumptions.push_back(assumption);
+      report::addOnce(sum.assumptions, assumption);
     }
   }
   return sum;

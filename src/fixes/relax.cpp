@@ -37,8 +37,9 @@ class Relaxer {
       lowerAll(false);
     } while (!isSound(changes_));
     result_.relaxation = describe();
-    result_.assumptions.push_back(
-        {"no load buffering, which RC11 forbids but ARM and POWER allow relaxed accesses"});
+    result_.assumptions.push_back(report::Assumption::of(
+        {"no-load-buffering",
+         "no load buffering, which RC11 forbids but ARM and POWER allow relaxed accesses"}));
     return result_;
   }
 

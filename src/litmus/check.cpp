@@ -66,7 +66,8 @@ class Checker final : public Program {
     }
     if (test_.filter) {
       result_.assumptions.push_back(
-          {"only executions that pass the filter matter", placeIn(file_, test_.filter->position)});
+          report::Assumption::of({"litmus-filter", "only executions that pass the filter matter"},
+                                 placeIn(file_, test_.filter->position)));
     }
     if (!result_.findings.empty()) result_.verdict = result_.findings.front().verdict;
     return std::move(result_);

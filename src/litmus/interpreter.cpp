@@ -112,7 +112,7 @@ bool Interpreter::step(std::uint32_t thread) {
     return false;
   }
   const Instruction& instruction = program.code[state.next];
-  if (instruction.opcode >= Opcode::Load) return perform(thread, instruction);
+  if (isEvent(instruction.opcode)) return perform(thread, instruction);
 
   advance(state);
   const auto index = static_cast<std::size_t>(instruction.argument);

@@ -48,14 +48,19 @@ enum class Opcode : std::uint8_t {
   Calculate,  // left, right
   Jump,       // to `argument`
   JumpUnless,
-  Iterate,  // the count of this iteration, from 1; stops the thread at the bound
-  // The rest are events.
+  Iterate,          // the count of this iteration, from 1; stops the thread at the bound
   Load,             // address
   Store,            // address, value
   Modify,           // address, operand; pushes the value read
   CompareExchange,  // address, expected, desired; pushes the value read, then whether it wrote
   Fence,
 };
+
+constexpr bool isEvent(Opcode opcode) {
+  using enum Opcode;
+  return opcode == Load || opcode == Store || opcode == Modify || opcode == CompareExchange ||
+         opcode == Fence;
+}
 
 enum class Operator : std::uint8_t {
   Or,

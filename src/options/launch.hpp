@@ -19,6 +19,4 @@ constexpr const char* kLaunchCommand = "launch";
 constexpr const char* kProgramKind = "program";
 constexpr const char* kGoogleTestKind = "google-test";
 
-constexpr const char* kSkipAssumption = "the test skips itself here";
-
 }  // namespace heddle

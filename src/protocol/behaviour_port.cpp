@@ -40,7 +40,8 @@ struct Stop {};
 
 void Behaviour::record(Node label, const void* message) {
   const std::uint32_t depth = nodes_[at_].depth + 1;
-  if (depth > roster_.maxEvents && label.kind < Node::Kind::Error) return failToEnd(label.site);
+  const bool goesOn = label.kind != Node::Kind::Error && label.kind != Node::Kind::End;
+  if (depth > roster_.maxEvents && goesOn) return failToEnd(label.site);
   if (expected_ != kNoNode) return diverge(label, message);
   // This runs the user's code, which may throw.
   if (message != nullptr) label.value = roster_.entries[label.to].messages->intern(message);

@@ -30,7 +30,8 @@ RunEnd Search::conclude() {
   observers_.tell(&Observer::on_execution, snapshot, outcome);
   if (outcome != ExecutionKind::full && onFailure_) onFailure_(problem_);
   if (halts) return RunEnd::Halt;
-  return outcome <= ExecutionKind::blocked ? RunEnd::Complete : RunEnd::Discarded;
+  const bool isComplete = outcome == ExecutionKind::full || outcome == ExecutionKind::blocked;
+  return isComplete ? RunEnd::Complete : RunEnd::Discarded;
 }
 
 ExecutionKind Search::judge() {

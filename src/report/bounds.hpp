@@ -9,7 +9,6 @@
 namespace heddle::report {
 
 // For a search that is exhausted and has no complete execution.
-constexpr const char* kAllAssumedAway = "no execution gets past the program's own assumptions";
 constexpr const char* kNoExecutionEnds =
     "no execution ends: each has a loop that waits, yet not provably for ever";
 

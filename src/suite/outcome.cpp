@@ -47,7 +47,8 @@ std::optional<Outcome> parseOutcome(const std::string& json) try {
     outcome.position = positionIn(findings[0]);
   }
   for (const Json& assumption : result.at("assumptions")) {
-    outcome.assumptions.push_back({assumption.at("text"), positionIn(assumption)});
+    outcome.assumptions.push_back(
+        {assumption.at("text"), positionIn(assumption), assumption.value("id", "")});
   }
   return outcome;
 } catch (const Json::exception&) {

@@ -110,9 +110,8 @@ report::Document toDocument(const std::vector<Test>& tests, const Outcomes& outc
     check.report = withoutColours(outcome->report);
     check.remark = outcome->remark;
     check.seconds = outcome->seconds;
-    check.isSkipped =
-        outcome->verdict == Verdict::Ok &&
-        std::ranges::count(outcome->assumptions, kSkipAssumption, &report::Assumption::text) != 0;
+    check.isSkipped = outcome->verdict == Verdict::Ok &&
+                      report::contains(outcome->assumptions, report::kTestSkipped);
   }
   return document;
 }

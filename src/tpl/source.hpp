@@ -29,7 +29,7 @@ enum class Opcode : std::uint8_t {
   Assert,
   Fence,
   End,
-  Load,  // this and the rest access a location
+  Load,
   Wait,  // for any of the operands
   Store,
   FetchAdd,
@@ -40,18 +40,24 @@ enum class Opcode : std::uint8_t {
   PlainStore,
 };
 
-constexpr bool accesses(Opcode opcode) { return opcode >= Opcode::Load; }
-constexpr bool isPlain(Opcode opcode) { return opcode >= Opcode::PlainLoad; }
+constexpr bool isPlain(Opcode opcode) {
+  return opcode == Opcode::PlainLoad || opcode == Opcode::PlainStore;
+}
 constexpr bool isCas(Opcode opcode) {
   return opcode == Opcode::Cas || opcode == Opcode::BlockingCas;
 }
+constexpr bool isUpdate(Opcode opcode) {
+  return opcode == Opcode::FetchAdd || opcode == Opcode::Exchange || isCas(opcode);
+}
 constexpr bool comparesValue(Opcode opcode) { return opcode == Opcode::Wait || isCas(opcode); }
 constexpr bool reads(Opcode opcode) {
-  return accesses(opcode) && opcode != Opcode::Store && opcode != Opcode::PlainStore;
+  return opcode == Opcode::Load || opcode == Opcode::Wait || opcode == Opcode::PlainLoad ||
+         isUpdate(opcode);
 }
 constexpr bool mayWrite(Opcode opcode) {
-  return opcode >= Opcode::Store && opcode != Opcode::PlainLoad;
+  return opcode == Opcode::Store || opcode == Opcode::PlainStore || isUpdate(opcode);
 }
+constexpr bool accesses(Opcode opcode) { return reads(opcode) || mayWrite(opcode); }
 
 // All of an instruction that bears on what it does.
 struct Operation {

@@ -271,7 +271,8 @@ void ProtocolCheck::saveCheckpoint(const Subtree& graph) {
 }
 
 void ProtocolCheck::conclude() {
-  result_.assumptions.push_back({describeFaults(arguments_.rules.faults)});
+  result_.assumptions.push_back(
+      {.text = describeFaults(arguments_.rules.faults), .id = "fault-budget"});
   if (result_.findings.empty()) {
     HEDDLE_CHECK(result_.protocol->isExhaustive);
     return;

@@ -6,7 +6,6 @@
 #include <filesystem>
 
 #include "diagnostics/symbolizer.hpp"
-#include "options/launch.hpp"
 #include "runtime/core/faults.hpp"
 #include "runtime/core/image.hpp"
 #include "runtime/core/machine.hpp"
@@ -63,7 +62,7 @@ bool __heddle_google_test_result(int type, const char* file, int line, const cha
   const auto part = static_cast<Part>(type);
   if (part == Part::Success) return true;
   if (part == Part::Skip) {
-    noteAssumptionAt(heddle::kSkipAssumption,
+    noteAssumptionAt(heddle::report::kTestSkipped,
                      reinterpret_cast<Address>(__builtin_return_address(0)));
     return false;
   }

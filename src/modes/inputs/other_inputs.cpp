@@ -133,9 +133,11 @@ void tryOtherInputs(report::Result& result, const std::function<void()>& leave) 
   OtherSearches searches(result, leave);
   const double start = workers::now();
   if (isAskedFor(Input::RandomBytes) || isAskedFor(Input::Rand))
-    result.assumptions.push_back({tryRandomBytes(searches)});
-  if (isAskedFor(Input::Processors)) result.assumptions.push_back({tryProcessorCounts(searches)});
-  if (isAskedFor(Input::Addresses)) result.assumptions.push_back({tryAddresses(searches)});
+    result.assumptions.push_back({.text = tryRandomBytes(searches), .id = "random-bytes"});
+  if (isAskedFor(Input::Processors))
+    result.assumptions.push_back({.text = tryProcessorCounts(searches), .id = "processor-counts"});
+  if (isAskedFor(Input::Addresses))
+    result.assumptions.push_back({.text = tryAddresses(searches), .id = "addresses"});
   // The order of unrelated addresses is no input that the verdict names, but this is a cheap look.
   if (isAskedFor(Input::AddressOrder) && !isAskedFor(Input::Addresses) && settings.reuseAddresses)
     tryAddresses(searches);

@@ -57,7 +57,8 @@ class Walk {
       if (!isRefused(call, result, beginning)) {
         spec->insert(call.id);
       } else if (spec->mayBeFull()) {
-        noteAssumption("the structure is full when it refuses an id and has never held more");
+        noteAssumption({"full-when-refusing",
+                        "the structure is full when it refuses an id and has never held more"});
       } else {
         return reject(subject(index) + " is refused, though the structure cannot be full", false);
       }
@@ -83,6 +84,7 @@ class Walk {
       reject("it " + run.trouble, false);
     } else if (seen_ != nullptr && seen_->contents != contents) {
       reject("it ends with " + contents, true);
+      found_.deadEnds.back().isInContents = true;
     } else if (const auto instead =
                    spec ? spec->compareContents(run.observation.held) : std::nullopt) {
       reject(fmt::format("it ends with {}, where {}", contents, *instead), false);

@@ -21,7 +21,8 @@ struct Conventions {
 struct DeadEnd {
   Sequence sequence;  // up to the call that it fails at
   std::string reason;
-  bool differs = false;  // from the reference; otherwise the reference is at fault
+  bool differs = false;       // from the reference; otherwise the reference is at fault
+  bool isInContents = false;  // it is the final contents that differ, and not a result
 };
 
 struct Explanations {

@@ -38,12 +38,16 @@ std::string describeBounds(const Plan& plan) {
 
 void noteWeakenings(const Plan& plan) {
   if (!plan.adapter)
-    addAssumption({"the structure is used only by the " + describeBounds(plan), plan.caller});
+    addAssumption({"client-bounds", "the structure is used only by the " + describeBounds(plan),
+                   plan.caller});
   if (plan.contentsOnly) {
-    noteAssumption("only the final contents are compared, and not the results of calls");
+    noteAssumption(
+        {"contents-only", "only the final contents are compared, and not the results of calls"});
   }
   if (!std::ranges::all_of(plan.operations, &std::string::empty, &Plan::Operation::failure)) {
-    noteAssumption("a call that is allowed to fail may do so at any time, and then has no effect");
+    noteAssumption(
+        {"calls-may-fail",
+         "a call that is allowed to fail may do so at any time, and then has no effect"});
   }
 }
 

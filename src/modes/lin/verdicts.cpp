@@ -39,19 +39,18 @@ class Prosecutor {
 
   [[nodiscard]] Accusation ofOneThread(const DeadEnd& end) const {
     if (end.differs && !plan_.hasModel) {
-      return {
-          .verdict = Verdict::Error,
-          .message = fmt::format(
-              "the {} is not deterministic when run sequentially, so it cannot be its own "
-              "reference\nOn {}, one thread calls {}. In one run {}{}.\nIts results may depend "
-              "only on the calls so far: not on random numbers, the time, or a weak "
-              "compare-exchange that is not tried again.\n{}",
-              plan_.adapter ? "adapter" : "structure", describeSetUp(plan_, client_),
-              listCalls(plan_, client_, end.sequence), end.reason,
-              end.reason.starts_with("it ends") ? ", and in another it does not" : " as in another",
-              plan_.adapter ? "If a call may fail by design, pass --insert-may-fail or "
-                              "--delete-may-fail."
-                            : "If a call may fail by design, say so with `may_fail`.")};
+      return {.verdict = Verdict::Error,
+              .message = fmt::format(
+                  "the {} is not deterministic when run sequentially, so it cannot be its own "
+                  "reference\nOn {}, one thread calls {}. In one run {}{}.\nIts results may depend "
+                  "only on the calls so far: not on random numbers, the time, or a weak "
+                  "compare-exchange that is not tried again.\n{}",
+                  plan_.adapter ? "adapter" : "structure", describeSetUp(plan_, client_),
+                  listCalls(plan_, client_, end.sequence), end.reason,
+                  end.isInContents ? ", and in another it does not" : " as in another",
+                  plan_.adapter ? "If a call may fail by design, pass --insert-may-fail or "
+                                  "--delete-may-fail."
+                                : "If a call may fail by design, say so with `may_fail`.")};
     }
     const std::string& spec = machine.settings.clients.spec;
     return {.message = plan_.hasModel ? "even with one thread, the structure differs from its model"

@@ -41,8 +41,9 @@ bool isNews(const Event& read, const Yields& own) {
 }
 
 [[noreturn]] void stopAtYield(Yields& own, Step lastRound) {
-  noteAssumptionAt("as under loom, a loop that yields here soon sees what it waits for",
-                   own.latestSite);
+  noteAssumptionAt(
+      {"loom-yield", "as under loom, a loop that yields here soon sees what it waits for"},
+      own.latestSite);
   own.hasStopped = true;
   stopSpinning(machine.step, lastRound);
 }

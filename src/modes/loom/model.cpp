@@ -60,7 +60,8 @@ void track(Address address, std::uint64_t size, Tracked what) {
   const Block* block = blockNear(address);
   if (block == nullptr || block->storage != Region::Storage::Heap ||
       block->size > 2 * size + kMostOverhead) {
-    return noteAssumption("loom's leak tracking leaves out what a custom allocator hands out");
+    return noteAssumption({"loom-custom-allocator",
+                           "loom's leak tracking leaves out what a custom allocator hands out"});
   }
   modelThreads->tracked.push({block->begin, what});
 }
@@ -175,7 +176,7 @@ bool __heddle_loom_cell(std::uint32_t* state, CellStep step) { return stepCell(s
 
 // compile/passes/loom_counts.cpp makes the calls to this one.
 void __heddle_loom_shares_rc() {
-  if (*model) noteAssumption("as under loom, threads may share an `Rc`");
+  if (*model) noteAssumption({"loom-shared-rc", "as under loom, threads may share an `Rc`"});
 }
 
 void __heddle_loom_give(void* token) {

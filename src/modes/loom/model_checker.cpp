@@ -21,8 +21,6 @@ namespace {
 // effect another has too, which matter only to counts.
 constexpr std::uint64_t kRunsForRepeats = 20'000;
 
-constexpr std::string_view kPanicOpening = "a panic: ";
-
 std::string firstLineOf(const std::string& text) { return text.substr(0, text.find('\n')); }
 
 // Suites name these words in `#[should_panic(expected = …)]`.
@@ -123,7 +121,7 @@ ModelChecker::End ModelChecker::settleHalt(const Observer& observer, Graph& grap
 
 void ModelChecker::describe(const Observer& observer, Failure& failure) {
   if (!failure.bound.empty()) {
-    const bool isOnBranches = failure.bound.find("branches") != std::string::npos;
+    const bool isOnBranches = observer.exceedsBranches();
     failure.panic =
         (isOnBranches ? fmt::format("{}: ", keywordFor(Verdict::Livelock)) : "") + failure.bound;
     return;
@@ -132,7 +130,7 @@ void ModelChecker::describe(const Observer& observer, Failure& failure) {
   const report::Finding& finding = failure.finding.emplace(std::move(findings.back()));
   findings.pop_back();
   failure.point = reporter_.lastFault();
-  if (finding.message.starts_with(kPanicOpening))
+  if (reporter_.lastPanic() == UncaughtPanic::WithText)
     failure.panic = textOfLatestPanic(failure.point.thread);
   if (!failure.panic.empty()) return;
   const char* leak = observer.leakKeyword();
@@ -192,10 +190,10 @@ ModelChecker::End ModelChecker::explore(std::vector<Signature>& changing) {
     reporter_.addCut("no execution of this model ends", currentModel()->caller);
   }
   if (end != End::Failed && progress.runsForRepeats > kRunsForRepeats) {
-    addAssumption(
-        {"what this model's executions count outside it is counted for only some of "
-         "those that count alike",
-         currentModel()->caller});
+    addAssumption({"loom-some-counts",
+                   "what this model's executions count outside it is counted for only some of "
+                   "those that count alike",
+                   currentModel()->caller});
   }
   return end;
 }
@@ -203,7 +201,8 @@ ModelChecker::End ModelChecker::explore(std::vector<Signature>& changing) {
 ModelChecker::End ModelChecker::carry(std::vector<Signature> changing) {
   if (!changing.empty()) {
     addAssumption(
-        {"what this model leaves in memory outside it does not steer its later executions",
+        {"loom-outside-state",
+         "what this model leaves in memory outside it does not steer its later executions",
          currentModel()->caller});
   }
   // A once cell or a flag out there may change the events on it, though not the model's own.
@@ -250,7 +249,7 @@ std::optional<workers::Halt> ModelChecker::traceToModel() {
   std::vector<report::Finding>& findings = reporter_.result().findings;
   if (!reporter_.hasBug()) return std::nullopt;
   const std::string message = findings.front().message;
-  const bool hasOwnHook = message == "a panic";
+  const bool hasOwnHook = reporter_.lastPanic() == UncaughtPanic::WithoutText;
   if (failures_.empty() || findings.front().verdict != Verdict::Assertion ||
       !(hasOwnHook || message.ends_with(firstLineOf(failures_.back().panic)))) {
     return workers::Halt{};
@@ -258,7 +257,7 @@ std::optional<workers::Halt> ModelChecker::traceToModel() {
   Failure cause = std::move(failures_.back());
   failures_.pop_back();
   // Unless the test's harness has more to say of the panic, the cause says it all.
-  if (hasOwnHook || message.starts_with(kPanicOpening)) findings.clear();
+  if (reporter_.lastPanic() != UncaughtPanic::None) findings.clear();
   if (reporter_.wantsExecutions()) reporter_.result().graphs.pop_back();
   if (!cause.finding) {
     reporter_.addCut(cause.bound, cause.caller);
@@ -281,7 +280,8 @@ SearchResult ModelChecker::conclude(SearchResult result) {
   }
   for (const Failure& caught : failures_) {
     if (caught.losesChanges) {
-      addAssumption({"the test does not depend on what this failing model changed outside it",
+      addAssumption({"loom-failed-changes",
+                     "the test does not depend on what this failing model changed outside it",
                      caught.caller});
     }
     if (!caught.finding) {
@@ -289,7 +289,8 @@ SearchResult ModelChecker::conclude(SearchResult result) {
                        /*isTolerated=*/true);
     } else {
       result.executions++;
-      addAssumption({fmt::format("the test expects this model to fail as it does ({}: {})",
+      addAssumption({"loom-expected-failure",
+                     fmt::format("the test expects this model to fail as it does ({}: {})",
                                  nameOf(caught.finding->verdict), caught.finding->message),
                      caught.caller});
     }

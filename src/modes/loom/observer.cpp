@@ -17,14 +17,15 @@ std::string tooManyBranches() {
                      currentModel()->bounds.branches);
 }
 
-std::string findExceededBound() {
-  if (hasTooManyBranches()) return tooManyBranches();
+// Nothing if the execution is within the bound.
+std::string tooManyThreads() {
   std::uint64_t threads = 0;
   for (const auto& thread : machine.threads) {
     if (thread->parent == kNoThread || !machine.exists(*thread)) continue;
     threads++;
     if (hasThreadLocals(thread->id))
-      noteAssumption("each thread of a model has fresh copies of std's thread-locals");
+      noteAssumption(
+          {"loom-thread-locals", "each thread of a model has fresh copies of std's thread-locals"});
   }
   const std::uint64_t bound = currentModel()->bounds.threads;
   if (threads <= bound) return "";
@@ -38,8 +39,10 @@ RunEnd Observer::run(Execution& execution) {
   const RunEnd end = program_.run(execution);
   if (end == RunEnd::Halt) {
     const RunOutcome& outcome = runOutcome();
-    if (!outcome.restart && outcome.fault->verdict == Verdict::Livelock && hasStoppedAtYield())
+    if (!outcome.restart && outcome.fault->verdict == Verdict::Livelock && hasStoppedAtYield()) {
+      exceedsBranches_ = true;
       exceededBound_ = tooManyBranches();
+    }
     return end;
   }
   if (execution.isRebuilding()) return end;
@@ -47,7 +50,8 @@ RunEnd Observer::run(Execution& execution) {
     runOutcome().restart = true;
     return RunEnd::Halt;
   }
-  exceededBound_ = findExceededBound();
+  exceedsBranches_ = hasTooManyBranches();
+  exceededBound_ = exceedsBranches_ ? tooManyBranches() : tooManyThreads();
   if (!exceededBound_.empty()) return RunEnd::Halt;
   if (std::optional<Leak> leak = end == RunEnd::Complete ? findTrackedLeak() : std::nullopt) {
     runOutcome().fault = std::move(leak->fault);

@@ -21,6 +21,8 @@ class Observer : public Program {
   // Why it halted the search, if the program did not.
   [[nodiscard]] bool wasStopped() const { return wasStopped_; }
   [[nodiscard]] const std::string& exceededBound() const { return exceededBound_; }
+  // Whether that bound is the one on branches, and not the one on threads.
+  [[nodiscard]] bool exceedsBranches() const { return exceedsBranches_; }
   [[nodiscard]] const char* leakKeyword() const { return leakKeyword_; }
 
  private:
@@ -28,6 +30,7 @@ class Observer : public Program {
   Visit visit_;
   bool wasStopped_ = false;
   std::string exceededBound_;
+  bool exceedsBranches_ = false;
   const char* leakKeyword_ = nullptr;
 };
 

@@ -98,7 +98,8 @@ Standing standingOf(const Event& event) {
 Standing noteStandingOf(const Event& event) {
   const Standing standing = standingOf(event);
   if (standing == Standing::Trusted) {
-    noteAssumption("of a standard library's own steps, only what they order and answer counts");
+    noteAssumption({"library-steps",
+                    "of a standard library's own steps, only what they order and answer counts"});
   }
   return standing;
 }
@@ -132,10 +133,12 @@ void judgeRobustness() {
     return event.action.spins || isAttemptOfWait(event);
   };
   if (std::ranges::any_of(graph.events(), waits)) {
-    noteAssumption("a loop that only repeats one access is a wait, and only its last try counts");
+    noteAssumption({"wait-last-try",
+                    "a loop that only repeats one access is a wait, and only its last try counts"});
   }
   if (std::ranges::any_of(machine.threads, [](const auto& one) { return dropsRound(*one); })) {
-    noteAssumption("a round of a loop that changes nothing is on no cycle with what follows it");
+    noteAssumption({"idle-round-on-no-cycle",
+                    "a round of a loop that changes nothing is on no cycle with what follows it"});
   }
   std::optional<analyses::Violation> violation = check->findViolation(graph, noteStandingOf);
   if (!violation) return;

@@ -97,8 +97,9 @@ Spurious planAttempt() {
   if (streak->length > 1) return Spurious::No;
 
   noteAssumptionAt(
-      "each attempt of this loop changes something, so it is tried with no spurious one, with "
-      "one, and with a long streak of them",
+      {"spurious-streak",
+       "each attempt of this loop changes something, so it is tried with no spurious one, with "
+       "one, and with a long streak of them"},
       streak->stack);
   const auto tag = static_cast<std::uint8_t>(Operation::SpuriousStreak);
   if (perform({.operand = 2, .kind = Kind::Choice, .weak = true, .tag = tag}).value == 0)

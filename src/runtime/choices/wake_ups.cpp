@@ -119,7 +119,7 @@ void noteLock() {
 
 bool wakesSpuriously(const void* object, bool releasesLock) {
   if (!machine.settings.spuriousWakeups) {
-    noteAssumption("no wait ends spuriously (--no-spurious-wakeups)");
+    noteAssumption({"no-spurious-wakeups", "no wait ends spuriously (--no-spurious-wakeups)"});
     return false;
   }
   if (!machine.concurrent) leaveStartUp();

@@ -111,6 +111,10 @@ struct Waiter {
 };
 
 // The end of the search: a bug, something unsupported, or a limit.
+// Whether a fault is nothing but a Rust panic that left the main thread. A panic has no text if the
+// program has a panic hook of its own.
+enum class UncaughtPanic : std::uint8_t { None, WithText, WithoutText };
+
 struct Fault {
   Verdict verdict = Verdict::Crash;
   // A sentence without its place, where the runtime has the words: an assertion's text, a signal,
@@ -121,6 +125,7 @@ struct Fault {
   std::vector<Waiter> waiters;  // of a deadlock or a livelock
   std::vector<Region> leaks;
   std::shared_ptr<const analyses::Violation> violation;  // of robustness
+  UncaughtPanic panic = UncaughtPanic::None;
 };
 
 struct ThreadSummary {
@@ -157,8 +162,10 @@ struct RunRecord {
   std::optional<ClientTrace> client;
 };
 
-// A cut that could hide a behaviour. The standing ones have no stack.
+// A report::Assumption before its stack is turned into a position. One that is about the whole
+// program has no stack.
 struct Assumption {
+  std::string id;
   std::string text;
   CallStack stack;
 };

@@ -11,7 +11,7 @@ namespace heddle::runtime {
 namespace {
 
 struct Noted {
-  const char* text;
+  std::string_view id;
   Address site;
 };
 
@@ -48,19 +48,29 @@ void restartSearch() {
 }
 
 void noteAssumption(const char* text) { noteAssumptionAt(text, 0); }
-
 void noteAssumptionAt(const char* text, Address site) {
-  const auto isSame = [&](const Noted& other) { return other.text == text && other.site == site; };
+  const auto isSame = [&](const Noted& other) { return other.site == site && other.id == text; };
   if (std::ranges::any_of(*noted, isSame)) return;
   noted->push_back({text, site});
-  allAssumptions->push_back({text, site != 0 ? unwindCallStack() : CallStack{}});
+  addAssumption({"", text, site != 0 ? unwindCallStack() : CallStack{}});
+}
+
+void noteAssumption(report::AssumptionKind kind) { noteAssumptionAt(kind, 0); }
+
+void noteAssumptionAt(report::AssumptionKind kind, Address site) {
+  const auto isSame = [&](const Noted& other) { return other.site == site && other.id == kind.id; };
+  if (std::ranges::any_of(*noted, isSame)) return;
+  noted->push_back({kind.id, site});
+  addAssumption(
+      {std::string(kind.id), std::string(kind.text), site != 0 ? unwindCallStack() : CallStack{}});
 }
 
 void addAssumption(Assumption assumption) { allAssumptions->push_back(std::move(assumption)); }
 
 bool isAllowed(Allowance allowance) {
   if ((machine.settings.allowed & bitOf(allowance)) == 0) return false;
-  noteAssumption(kAllowances[static_cast<std::size_t>(allowance)].assumption);
+  const AllowanceRow& row = kAllowances[static_cast<std::size_t>(allowance)];
+  noteAssumption({row.name, row.assumption});
   return true;
 }
 

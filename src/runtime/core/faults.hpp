@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "options/allowances.hpp"
+#include "report/assumption.hpp"
 #include "runtime/core/evidence.hpp"
 #include "runtime/core/fatal.hpp"
 
@@ -24,10 +25,13 @@ namespace heddle::runtime {
 // Ends the run and starts the search again, because the runtime has learnt something.
 [[noreturn]] void restartSearch();
 
-// Lists a cut that could hide a behaviour, once. Both tell texts apart by their address.
+// Lists something that the verdict rests on, once for each id and site. The id must be a literal.
+void noteAssumption(report::AssumptionKind kind);
+void noteAssumptionAt(report::AssumptionKind kind, Address site);
 void noteAssumption(const char* text);
 void noteAssumptionAt(const char* text, Address site);
 
+// For one whose text is put together at run time.
 void addAssumption(Assumption assumption);
 
 // Whether the user has declared this kind of failure intended. Ask only when the program has just

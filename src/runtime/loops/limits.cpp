@@ -85,14 +85,14 @@ void dropIfFailedAttempt(Address loop, Mark start) {
   bool reads = false;
   for (Step step = start.steps; step < machine.step; step++) {
     const Event& event = machine.graph().at(machine.id, step);
-    if (event.writes || event.spurious || event.action.kind > Kind::Fence) return;
+    if (event.writes || event.spurious || !isAccessOrFence(event.action.kind)) return;
     reads = reads || event.reads();
   }
   if (!reads || machine.observers.isUndisturbed()) return;
-  noteAssumptionAt(
-      "an attempt of this loop that writes no atomic leaves nothing for the next "
-      "(heddle_retries_start_afresh)",
-      loop);
+  noteAssumptionAt({"retries-start-afresh",
+                    "an attempt of this loop that writes no atomic leaves nothing for the next "
+                    "(heddle_retries_start_afresh)"},
+                   loop);
   stopSpinning(start.steps, start.steps);
 }
 

@@ -80,7 +80,8 @@ void countRepeatedRound(Repetition& repetition) {
     stopSpinning(repetition.from, repetition.from);
   }
   if (repetition.rounds < kRoundsToLearn) return;
-  noteAssumptionAt("this back-off loop did not give up in 16 million rounds, and never does",
+  noteAssumptionAt({"endless-back-off",
+                    "this back-off loop did not give up in 16 million rounds, and never does"},
                    repetition.loop);
   neverGiveUp->push_back(repetition.loop);
   restartSearch();
@@ -98,8 +99,9 @@ Memo backOff(Address loop, Mark start, Memo memo, const Iteration& iteration) {
     return {.previousStart = start.steps, .backsOff = true};
   }
   noteAssumptionAt(
-      "after two rounds that see the same, this back-off loop sees nothing new until it "
-      "does something else",
+      {"back-off-rounds",
+       "after two rounds that see the same, this back-off loop sees nothing new until it "
+       "does something else"},
       loop);
   repetition = {.loop = loop, .from = start.steps, .count = machine.step - start.steps};
   return {.repeats = true};
@@ -140,8 +142,9 @@ Memo onBackEdge(Address loop, Address frame, Mark start, Memo memo, bool countin
       memo.idleRounds <
           (hasGap ? 1 : 0) + (iteration.takesTriedLock ? roundsForFailedTries() : 0)) {
     if (iteration.readsClock) {
-      noteAssumptionAt("this loop is tried again after a year has passed, and at no time between",
-                       loop);
+      noteAssumptionAt(
+          {"year-leap", "this loop is tried again after a year has passed, and at no time between"},
+          loop);
       advanceClockBy(kLeap);
     }
     return next;
@@ -153,7 +156,9 @@ Memo onBackEdge(Address loop, Address frame, Mark start, Memo memo, bool countin
   const Step judgeFrom = hasRepeated ? std::min(start.steps, repetition.from) : start.steps;
   if (!hasGap) stopSpinning(next.previousStart, judgeFrom);
   noteAssumptionAt(
-      "this loop gives up a lock in each round, and two idle rounds stand for any number", loop);
+      {"idle-lock-rounds",
+       "this loop gives up a lock in each round, and two idle rounds stand for any number"},
+      loop);
   // It waits in its next gap, so that others can have the lock.
   Thread& self = *machine.self;
   self.stopsAfterUnlocking = iteration.gap;

@@ -50,7 +50,8 @@ bool learnFrom(const Thread& spinner) {
   if (!isTriedNow) return false;
   if (tries > kMaxRounds) {
     noteAssumption(
-        "failed attempts on a lock notice at most 3 rounds of a loop that polls under it");
+        {"try-lock-rounds",
+         "failed attempts on a lock notice at most 3 rounds of a loop that polls under it"});
     tries = kMaxRounds;
   }
   learnt = learnt || tries > *rounds;

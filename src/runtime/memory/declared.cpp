@@ -55,7 +55,8 @@ bool promote(const Point& point, const std::string& declaration) {
   if (access.stack.empty() || std::ranges::count(*promoted, access) != 0) return false;
   promoted->push_back(access);
   addAssumption(
-      {fmt::format("this {} is explored as a relaxed atomic, since its race is declared by `{}`",
+      {"declared-race",
+       fmt::format("this {} is explored as a relaxed atomic, since its race is declared by `{}`",
                    point.writes ? "write" : "read", declaration),
        access.stack});
   return true;

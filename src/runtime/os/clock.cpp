@@ -45,7 +45,8 @@ Nanoseconds set(Nanoseconds time) {
 
 Nanoseconds readClock() {
   if (machine.concurrent)
-    noteAssumption("time passes in sleeps and timeouts, not while a thread works or waits");
+    noteAssumption({"time-passes-in-sleeps",
+                    "time passes in sleeps and timeouts, not while a thread works or waits"});
   addToLog(LogEntry::What::ClockRead);
   return set(now() + kTick);
 }

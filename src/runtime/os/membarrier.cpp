@@ -36,8 +36,9 @@ void fence(Address site) {
 int memoryBarrier(int command, unsigned flags) {
   if (flags != 0) unsupported("a call to `membarrier` with flags");
   noteAssumption(
-      "after a call to `membarrier`, a seq_cst compiler fence is a full fence, even against "
-      "another such");
+      {"membarrier",
+       "after a call to `membarrier`, a seq_cst compiler fence is a full fence, even against "
+       "another such"});
   if (!calls->first) {
     calls->first = machine.step;
     noteChange();

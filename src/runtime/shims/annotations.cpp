@@ -13,7 +13,7 @@ extern "C" {
 
 void __heddle_assume(int condition) {
   if (condition != 0) return;
-  noteAssumptionAt("executions in which this assumption fails are discarded",
+  noteAssumptionAt({"assume", "executions in which this assumption fails are discarded"},
                    addressOf(__builtin_return_address(0)));
   pruneIfStuck();
   stopThread(Stop::Assumption);
@@ -32,8 +32,9 @@ unsigned __heddle_choose(unsigned count) {
 void __heddle_reach(const void* goal) { reachGoal(goal); }
 
 void __heddle_statistics(const volatile void* address, std::size_t size) {
-  noteAssumptionAt("these statistics decide nothing, so each thread has a copy of its own",
-                   addressOf(__builtin_return_address(0)));
+  noteAssumptionAt(
+      {"statistics", "these statistics decide nothing, so each thread has a copy of its own"},
+      addressOf(__builtin_return_address(0)));
   declareStatistics(reinterpret_cast<Address>(address), size);
 }
 

@@ -37,7 +37,8 @@ bool ImplicitSection::begin(const void* word) {
     restartSearch();
   }
   if (!isGuarded) return false;
-  noteAssumption("an atomic access to what an atomic section accesses is such a section too");
+  noteAssumption({"atomic-sections",
+                  "an atomic access to what an atomic section accesses is such a section too"});
   beginAtomicSection();
   return true;
 }

@@ -20,7 +20,7 @@ void requireTheLocale(const char* name) {
   const std::string_view text = useText(name);
   if (text == "C" || text == "POSIX") return;
   if (!text.empty()) unsupported("a locale other than \"C\"");
-  noteAssumption("the only locale is \"C\"");
+  noteAssumption({"c-locale", "the only locale is \"C\""});
 }
 
 // glibc's object for it is static and constant.

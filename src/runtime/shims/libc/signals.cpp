@@ -48,7 +48,7 @@ sighandler_t handlerOf(int number) { return dispositionOf(number).handler; }
 
 void setDisposition(const Disposition& wanted) {
   if (wanted.handler != SIG_DFL && wanted.handler != SIG_IGN) {
-    noteAssumption("no signal handler ever runs");
+    noteAssumption({"no-signal-handlers", "no signal handler ever runs"});
   }
   handlerUse.write();
   dispositions->removeIf([&](const Disposition& old) { return old.number == wanted.number; });
@@ -142,7 +142,7 @@ HEDDLE_ALIAS(pthread_sigqueue, pthread_kill);
 
 // Tests set one as a watchdog. Heddle reports the hang itself.
 HEDDLE_MODEL(unsigned, alarm)(unsigned seconds) {
-  if (seconds != 0) noteAssumption("an `alarm` never goes off");
+  if (seconds != 0) noteAssumption({"no-alarm", "an `alarm` never goes off"});
   return 0;
 }
 

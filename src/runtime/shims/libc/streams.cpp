@@ -75,7 +75,7 @@ bool isReadable(int descriptor) {
     failWithErrno(EBADF);
     return false;
   }
-  noteAssumption("standard input is empty");
+  noteAssumption(report::kEmptyInput);
   return true;
 }
 

@@ -96,6 +96,12 @@ Fault faultOf(const Panic& panic, std::string_view opening) {
                     .traceStep = panic.traceStep}};
 }
 
+Fault faultOfUncaught(const Panic& panic) {
+  Fault fault = faultOf(panic, "a panic");
+  fault.panic = panic.textView().empty() ? UncaughtPanic::WithoutText : UncaughtPanic::WithText;
+  return fault;
+}
+
 Fault faultOfUnseen(const Panic& panic) {
   const char* const otherwise = panic.isKeptUntested ? "a panic whose result is never tested"
                                                      : "a panic in a thread that nobody joins";
@@ -226,7 +232,7 @@ void dropPayload(Address payload) {
 void leaveThreadFunction(bool hasUnwound) {
   Progress& own = *progress;
   if (own.unwinding.empty()) beginPanic();  // an exception of another language
-  if (isMainThread()) fail(faultOf(*own.unwinding.back(), "a panic"));
+  if (isMainThread()) fail(faultOfUncaught(*own.unwinding.back()));
   own.isEnding = hasUnwound;
 }
 
