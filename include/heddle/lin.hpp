@@ -64,7 +64,8 @@ void show(const T& value, const Write& write) {
   } else if constexpr (std::is_enum_v<T>) {
     show(+static_cast<std::underlying_type_t<T>>(value), write);
   } else if constexpr (std::is_integral_v<T>) {
-    // By hand, since every instruction here is checked in every execution.
+    // Formats the number without the standard library, since every instruction here is checked in
+    // every execution.
     char digits[41];
     char* first = std::end(digits);
     T rest = value;
@@ -173,7 +174,7 @@ class Check {
   explicit Check(Arguments&&... arguments)
       : structure_(std::make_unique<Structure>(std::forward<Arguments>(arguments)...)) {}
 
-  // In place of a default-constructed one.
+  // Sets the model, which is otherwise default-constructed.
   Check& model(Model initial) {
     model_ = std::make_unique<Model>(std::move(initial));
     return *this;

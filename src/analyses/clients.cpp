@@ -14,7 +14,8 @@ namespace {
 using Script = std::vector<std::uint16_t>;
 
 constexpr std::size_t kMostClients = 200'000;
-// Each is run once, and looked at for many executions.
+// The most sequential orders of one client's calls. Each is run once, and then compared with many
+// executions.
 constexpr double kMostInterleavings = 50'000;
 
 void requireRoom(std::size_t clients) {

@@ -21,7 +21,7 @@ struct Client {
   };
 
   std::vector<Call> calls;  // those that fill the structure, and then each thread's in turn
-  std::uint32_t setUp = 0;  // how many the former are
+  std::uint32_t setUp = 0;  // how many calls fill the structure
   std::uint32_t threads = 0;
 };
 
@@ -36,8 +36,8 @@ struct TooManyClients : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
-// Every client within the bounds, fewest calls first. Of those that differ only in the order of
-// their threads, there is one.
+// Every client within the bounds, fewest calls first. Clients that differ only in the order of
+// their threads count as one. That loses nothing unless the structure tells its threads apart.
 [[nodiscard]] std::vector<Client> generateClients(const ClientBounds& bounds);
 
 // Gives the calls of `inserting` the ids from 0: in every order if a client has no more than

@@ -11,10 +11,11 @@ namespace heddle::analyses {
 
 class Collection {
  public:
-  // A bag acts as a set does. It differs in that nothing else is asked of the structure.
+  // A bag acts as a set does, but a structure that is checked as a bag need not also agree with its
+  // own sequential runs.
   enum class Kind : std::uint8_t { Stack, Queue, Set, Bag };
 
-  // What a `delete` told of itself.
+  // What the result of a `delete` shows.
   struct Removal {
     std::optional<bool> succeeded;
     std::optional<std::int64_t> id;
@@ -35,7 +36,7 @@ class Collection {
 
   Kind kind_;
   std::vector<std::uint8_t> ids_;  // oldest first
-  std::size_t unknownGone_ = 0;    // of those, a set has lost so many without saying which
+  std::size_t unknownGone_ = 0;    // how many of them a set has removed without saying which
   std::size_t capacity_ = 1;
 };
 

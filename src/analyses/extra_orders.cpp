@@ -55,7 +55,7 @@ CallOrders ExtraOrders::surelyForbidden(const Graph& graph, std::span<const Call
     for (std::size_t second = calls.size(); second-- > 0;) {
       const CallSpan& span = calls[second];
       const bool hasNext = second + 1 < calls.size() && calls[second + 1].thread == span.thread;
-      // The past of a symmetric thread holds more than it has read.
+      // With symmetry, a causal prefix also holds events that the thread has not read from.
       if ((!graph.hasSymmetry() && causalPrefix[indexOf(span.thread)] > span.begin) ||
           (hasPrevious && forbidden[pairOf(first - 1, second)]) ||
           (hasNext && forbidden[pairOf(first, second + 1)])) {
@@ -113,7 +113,7 @@ ExtraOrders::Copied ExtraOrders::copyEvent(const Event& event) {
     if (outcome.source == kInitial) return Copied::NotYet;
   }
   Action action = event.action;
-  if (action.kind == Kind::Spawn) action.expected = 0;  // symmetric threads would be ordered
+  if (action.kind == Kind::Spawn) action.expected = 0;  // the copy must not order symmetric threads
   if (action.kind == Kind::Store) {
     for (std::uint32_t position = event.position; outcome.source == kInitial && --position > 0;) {
       outcome.source = copies_[indexOf(original_->writeAt(action.location, position))];

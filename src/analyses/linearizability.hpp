@@ -24,8 +24,8 @@ class Linearisations {
  public:
   explicit Linearisations(const std::vector<Sequence>& sequences);
 
-  // Extra orders that the execution allows and that none of the sequences respects. They have no
-  // pair to spare, and so are empty if there is no sequence at all.
+  // A minimal set of extra orders that the execution allows and that none of the sequences
+  // respects. It is empty if there is no sequence at all.
   [[nodiscard]] std::optional<CallOrders> findUnexplained(const Graph& graph,
                                                           std::span<const CallSpan> calls,
                                                           ExtraOrders& model);

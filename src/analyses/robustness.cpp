@@ -23,7 +23,7 @@ class Precedence {
                       [](const Link& link) { return std::tuple(link.from, link.to, link.kind); });
   }
 
-  // It lacks the events that are on a cycle or after one.
+  // A topological order. It leaves out the events that are on a cycle or after one.
   [[nodiscard]] std::vector<Stamp> interleaving() const {
     std::vector<std::uint32_t> waits(events_);
     for (const Link& link : links_) waits[indexOf(link.to)]++;
@@ -149,7 +149,7 @@ std::vector<Standing> standingsOf(const Graph& graph,
   return standings;
 }
 
-// Two links are one where a reader would take them as one.
+// Merges consecutive links that a reader would take as one.
 std::vector<Link> shortened(const std::vector<Link>& cycle) {
   std::vector<Link> links;
   for (const Link& link : cycle) {

@@ -16,11 +16,13 @@ namespace heddle::analyses {
 // How much of an event belongs to the program's behaviour.
 enum class Standing : std::uint8_t {
   Own,
-  // Only its place in its thread: a load whose value is never used, or an event that has not run.
+  // Only its place in its thread counts. This is a load whose value is never used, or an event that
+  // has not run.
   Excused,
-  // A trusted library's. It orders what it acquires, unless the program writes its location too.
+  // An event inside a trusted library. Only the synchronisation that it acquires counts, unless the
+  // program writes its location too.
   Trusted,
-  // The same, but the program learns what it read, as it does from a try that fails.
+  // As Trusted, but the program learns what it read, as it does from a failed try-lock.
   Query,
 };
 

@@ -47,7 +47,7 @@ void strengthen(std::vector<Strengthening>& changes, DiagnosticContext& context,
   change->order = isAlone ? wanted : Order::AcqRel;
 }
 
-// Only where the line leaves no doubt about which word to change.
+// Suggests an edit only where the line leaves no doubt about which word to change.
 std::optional<report::Edit> editFor(const Strengthening& change) {
   const std::optional<std::string> line = readLine(change.position);
   if (!line) return {};
@@ -164,7 +164,7 @@ void Cause::explainLinks(DiagnosticContext& context, const Narration& narration,
   std::ranges::sort(finding.edits, {}, [](const report::Edit& edit) {
     return std::tie(edit.position.file, edit.position.line);
   });
-  // Half a patch would mislead.
+  // Suggest all the edits or none, since a part of them would not remove the bug.
   if (finding.edits.size() < changes.size()) finding.edits.clear();
   finding.help = fmt::format("make {}, then check again", fmt::join(wishes, " and "));
 }

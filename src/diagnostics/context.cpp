@@ -75,11 +75,11 @@ std::optional<StepIndex> lookUp(const std::map<Address, StepIndex>& steps, Addre
 
 }  // namespace
 
-DiagnosticContext::DiagnosticContext(const Graph& graph, const RunRecord& trace,
+DiagnosticContext::DiagnosticContext(const Graph& graph, const RunRecord& run,
                                      Symbolizer& symbolizer)
-    : graph_(graph), trace_(trace), symbolizer_(symbolizer), stepOfEvent_(graph.size()) {
-  for (StepIndex index = 0; index < trace.steps.size(); index++) {
-    const TraceStep& step = trace.steps[index];
+    : graph_(graph), run_(run), symbolizer_(symbolizer), stepOfEvent_(graph.size()) {
+  for (StepIndex index = 0; index < run.steps.size(); index++) {
+    const TraceStep& step = run.steps[index];
     if (step.what == TraceStep::What::Allocate) allocations_[step.address] = index;
     if (step.what == TraceStep::What::Free) frees_.try_emplace(step.address, index);
     if (step.what == TraceStep::What::Event && indexOf(step.event) < graph.size() &&
@@ -131,7 +131,8 @@ std::optional<StepIndex> DiagnosticContext::enqueueingBefore(Stamp sleep) const 
 }
 
 report::SourcePosition DiagnosticContext::positionOf(const CallStack& stack) {
-  // A client's structure is the subject even if it is installed, as Boost's are.
+  // Under `heddle lin` the structure is the code under test, even if it is an installed library
+  // such as Boost.
   if (client()) {
     for (const report::Frame& frame : symbolizer_.framesOf(stack)) {
       const std::string path = std::filesystem::path(frame.position.file).lexically_normal();
@@ -171,9 +172,9 @@ std::string DiagnosticContext::libraryCallOf(StepIndex step) {
 }
 
 std::string DiagnosticContext::functionOf(ThreadId thread) {
-  if (client()) return "";  // each of its threads calls several
-  const auto summary = std::ranges::find(trace_.threads, thread, &ThreadSummary::id);
-  if (summary != trace_.threads.end() && summary->function != 0) {
+  if (client()) return "";  // a client's thread calls several functions
+  const auto summary = std::ranges::find(run_.threads, thread, &ThreadSummary::id);
+  if (summary != run_.threads.end() && summary->function != 0) {
     report::Frame start = symbolizer_.functionAt(summary->function);
     if (!start.library) return unqualified(start.function);
   }

@@ -1,4 +1,5 @@
-// One execution, with the means to say where and on what each step took place.
+// What a diagnostic needs to know of one execution: where each step took place in the source, and
+// on which object.
 #pragma once
 
 #include <map>
@@ -27,18 +28,19 @@ using StepIndex = std::size_t;
 // Valid only until the next run, since names come from regionAt.
 class DiagnosticContext {
  public:
-  DiagnosticContext(const Graph& graph, const RunRecord& trace, Symbolizer& symbolizer);
+  DiagnosticContext(const Graph& graph, const RunRecord& run, Symbolizer& symbolizer);
 
   [[nodiscard]] const Graph& graph() const { return graph_; }
-  [[nodiscard]] const std::vector<TraceStep>& steps() const { return trace_.steps; }
-  [[nodiscard]] const std::vector<Point>& delays() const { return trace_.delays; }
-  [[nodiscard]] const std::optional<ClientTrace>& client() const { return trace_.client; }
+  [[nodiscard]] const std::vector<TraceStep>& steps() const { return run_.steps; }
+  [[nodiscard]] const std::vector<Point>& delays() const { return run_.delays; }
+  [[nodiscard]] const std::optional<ClientTrace>& client() const { return run_.client; }
   [[nodiscard]] Namer& names() { return names_; }
-  // A trace that is told of this context then comes with a picture of the whole.
+  // A trace that is made from this context then comes with a picture of the whole execution.
   void askForPicture() { wantsPicture_ = true; }
   [[nodiscard]] bool wantsPicture() const { return wantsPicture_; }
 
-  // The graph may have events that the run never reached, and the trace some that were retracted.
+  // The graph may have events that the run never reached, and the run may have steps whose events
+  // were retracted.
   [[nodiscard]] std::optional<StepIndex> stepOf(Stamp event) const;
   [[nodiscard]] const Event* eventOf(StepIndex step) const;
   [[nodiscard]] std::optional<StepIndex> allocationOf(const Region& region) const;
@@ -72,7 +74,7 @@ class DiagnosticContext {
   void complete(const Event& event, report::EventRecord& record);
 
   const Graph& graph_;
-  const RunRecord& trace_;
+  const RunRecord& run_;
   Symbolizer& symbolizer_;
   Namer names_;
   std::vector<std::optional<StepIndex>> stepOfEvent_;

@@ -11,8 +11,8 @@ namespace {
 using Edge = report::Picture::Edge;
 using Place = std::optional<std::uint32_t>;
 
-// The events of other threads that come to happen before `event` by its own doing, without those
-// that the rest imply. So a fence is the end of an arrow, as is the head of a release sequence.
+// The events of other threads that `event` itself synchronises with, leaving out those that the
+// rest imply. So an arrow may end at a fence, or start at the head of a release sequence.
 std::vector<Stamp> synchronisersOf(const Graph& graph, const Event& event) {
   const ConstView now = graph.happensBefore(graph.stampOf(event));
   const ConstView before = graph.happensBefore(graph.before(event.thread, event.step));
@@ -100,7 +100,7 @@ class EdgeFinder {
     for (const Stamp other : synchronisers) {
       thread.arriving.emplace_back(Edge::Kind::Synchronises, departures_[other]);
     }
-    // What a model reads of its own state is no news.
+    // A library model's reads of its own state would tell the reader nothing.
     if (!event.reads() || !isProgramAccess(operationOf(event))) return;
     if (event.source == kInitial) {
       add(Edge::Kind::Plain, plainWrites_[address], place);

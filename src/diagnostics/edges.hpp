@@ -1,4 +1,4 @@
-// The arrows of a picture.
+// Finds the arrows that the HTML page draws between the steps of an execution.
 #pragma once
 
 #include <map>

@@ -53,7 +53,8 @@ bool isShown(const report::Finding& finding, const std::string& name) {
          std::ranges::any_of(finding.trace.lines, has, &report::Trace::Line::text);
 }
 
-// Says what the subject is, and what each name stands for that the source does not have.
+// Adds notes that describe the object at fault, and each name that the report made up, such as
+// `block1`.
 void addLegend(DiagnosticContext& context, const Fault& fault, report::Finding& finding) {
   const std::optional<Region> subject =
       fault.waiters.empty() ? regionAt(fault.point.address) : std::nullopt;

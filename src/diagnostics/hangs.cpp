@@ -49,7 +49,8 @@ std::optional<StepIndex> holdingStep(const DiagnosticContext& context, const Wai
   });
 }
 
-// Every sleep looks alike, so this gives the operation and object by which it began.
+// All sleeps make the same event, so this finds the operation and the object with which the wait
+// began.
 Waiter resolveSleep(const DiagnosticContext& context, Waiter waiter) {
   if (waiter.operation != Operation::Sleep) return waiter;
   if (const std::optional<StepIndex> step = context.enqueueingBefore(waiter.point.after)) {
@@ -177,7 +178,7 @@ void explainHang(DiagnosticContext& context, const Fault& fault, report::Finding
   Waiters all = fault.waiters;
   for (Waiter& waiter : all) {
     waiter = resolveSleep(context, waiter);
-    // Only Heddle's model of the call is a loop.
+    // The program made one call. The loop is in Heddle's model of it.
     if (isOnChannel(waiter)) waiter.what = Waiter::For::Object;
   }
   if (std::ranges::count(all, Waiter::For::Loop, &Waiter::what) == 0)

@@ -1,4 +1,4 @@
-// The findings of a generated client.
+// Puts into words the findings about a data structure's generated client.
 #pragma once
 
 #include "diagnostics/context.hpp"
@@ -7,7 +7,7 @@ namespace heddle::runtime {
 
 // For Verdict::NotLinearizable.
 void explainHistory(DiagnosticContext& context, const Fault& fault, report::Finding& finding);
-// For any finding whose context has a client, once it has its trace.
+// Adds the client's calls to any finding about it. The finding must have its trace already.
 void addHistory(const DiagnosticContext& context, const Fault& fault, report::Finding& finding);
 
 }  // namespace heddle::runtime

@@ -71,7 +71,8 @@ bool isWorthTelling(const Event& event) {
          event.action.kind != Kind::End && (!event.blocked || operation == Operation::Atomic);
 }
 
-// Where the program calls a lock or the like. What such a call reads of its object is no news.
+// The places where the program calls a lock or the like. What such a call reads of its own object
+// is not worth showing.
 std::set<Address> callsOfModels(const DiagnosticContext& context) {
   std::set<Address> calls;
   for (StepIndex index = 0; index < context.steps().size(); index++) {
@@ -116,13 +117,13 @@ std::vector<StepIndex> stepsWorthTelling(const DiagnosticContext& context, const
   return steps;
 }
 
-// All of a short trace. Of a long one: the steps in focus, the latest steps of the threads in
-// focus, and the writes that any of those read.
+// Chooses the steps to show. A short trace has all of them. A long one has the steps in focus, the
+// latest steps of the threads in focus, and the writes that any of those read.
 std::set<StepIndex> chooseSteps(const DiagnosticContext& context,
                                 const std::vector<StepIndex>& steps, const Focus& focus) {
   std::set<ThreadId> threads;
   for (const StepIndex step : steps) threads.insert(context.steps()[step].thread);
-  // No one step of a client is the failing one.
+  // A history that is not linearizable has no single failing step.
   if (steps.size() <= (context.client() ? 4 : 1) * kMostLines && threads.size() <= kMostThreads) {
     return {steps.begin(), steps.end()};
   }

@@ -14,7 +14,7 @@ using Names = std::span<const char* const>;
 constexpr std::array kWrappers = {
     "/bits/atomic_base.h",      "/bits/atomic_wait.h",      "/atomic",
     "/core/src/sync/atomic.rs", "/loom/src/sync/atomic.rs", "/stdatomic.h"};
-// Not all of libstdc++: its algorithms may work on the program's atomics.
+// Only these parts of libstdc++ own atomics. Its algorithms may work on the program's.
 constexpr std::array kTrustedHeaders = {
     "/atomicity.h", "/shared_ptr_base.h", "/shared_ptr.h", "/atomic_futex.h", "/semaphore_base.h",
     "/semaphore",   "/barrier",           "/future",       "/latch",          "/mutex",
@@ -25,7 +25,7 @@ constexpr std::array kRustQueries = {"get",          "get_mut",     "is_complete
 constexpr std::array kCxxQueries = {"expired",  "stop_requested",  "stop_possible",     "unique",
                                     "try_wait", "try_acquire_for", "try_acquire_until", "use_count",
                                     "wait_for", "wait_until",      "try_acquire"};
-// Both what they read and what they write decide their answers.
+// The answers of these functions depend both on what they read and on whether their own write wins.
 constexpr std::array kRustContests = {"upgrade"};
 constexpr std::array kCxxContests = {"lock", "request_stop", "shared_ptr", "stop_callback"};
 constexpr std::array kChannelWaits = {"recv", "send", "drop", "clone"};

@@ -1,4 +1,4 @@
-// The whole of the execution that a Narration tells a part of.
+// The whole of an execution, for the HTML page. A Narration shows only a part of it.
 #include "report/picture.hpp"
 
 #include <algorithm>
@@ -11,7 +11,7 @@ namespace {
 
 using report::Picture;
 
-// A browser lays out so many in about a second.
+// A browser lays out this many in about a second.
 constexpr std::size_t kMostSteps = 10'000;
 
 bool isUnshown(Operation operation) {

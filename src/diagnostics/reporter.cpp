@@ -50,8 +50,8 @@ Reporter::~Reporter() = default;
 
 bool Reporter::wantsExecutions() const { return report::wantsGraphs(state_->settings); }
 
-void Reporter::addExecution(const Graph& graph, const RunRecord& trace) {
-  state_->result.graphs.push_back(DiagnosticContext(graph, trace, state_->symbolizer).record());
+void Reporter::addExecution(const Graph& graph, const RunRecord& run) {
+  state_->result.graphs.push_back(DiagnosticContext(graph, run, state_->symbolizer).record());
 }
 
 void Reporter::forgetExecutions() { state_->result.graphs.clear(); }
@@ -71,12 +71,12 @@ std::optional<std::string> Reporter::declarationOf(const Fault& race) {
   return std::nullopt;
 }
 
-void Reporter::addFault(const Fault& fault, const Graph& graph, const RunRecord& trace) {
-  DiagnosticContext context(graph, trace, state_->symbolizer);
+void Reporter::addFault(const Fault& fault, const Graph& graph, const RunRecord& run) {
+  DiagnosticContext context(graph, run, state_->symbolizer);
   if (state_->settings.wantsPicture()) context.askForPicture();
   report::Result& result = state_->result;
   result.findings.push_back(explainFault(context, fault));
-  result.findings.back().output = trace.output;
+  result.findings.back().output = run.output;
   result.output.clear();
   state_->lastFault = fault.point;
   state_->lastPanic = fault.panic;
@@ -136,7 +136,8 @@ const report::Result& Reporter::finish(const SearchResult& search,
     findings[0].notes.push_back(symbolizer.trouble());
   }
 
-  // `heddle merge` drops a finished shard's findings, so it may have none but that it is a shard.
+  // `heddle merge` drops the findings of a finished shard. So a shard counts as finished only if
+  // its one finding is the note that it is a shard.
   if (result.shard && findings.size() != 1) result.shard->isFinished = false;
   result.verdict = findings.empty() ? Verdict::Ok : findings[0].verdict;
   result.model = settings.search.model;

@@ -18,9 +18,9 @@ class Reporter {
   explicit Reporter(const Settings& settings);
   ~Reporter();
 
-  // Whether addExecution should be called, which makes every run keep a trace.
+  // Whether addExecution should be called, which makes every run keep a record of its steps.
   [[nodiscard]] bool wantsExecutions() const;
-  void addExecution(const Graph& graph, const RunRecord& trace);
+  void addExecution(const Graph& graph, const RunRecord& run);
   // The search starts again, so the executions so far do not count.
   void forgetExecutions();
   // From now on, addFault lists the events of a bug's execution.
@@ -32,7 +32,7 @@ class Reporter {
   [[nodiscard]] std::optional<std::string> declarationOf(const Fault& race);
 
   // Must be called straight after the fault's run, since it uses regionAt.
-  void addFault(const Fault& fault, const Graph& graph, const RunRecord& trace);
+  void addFault(const Fault& fault, const Graph& graph, const RunRecord& run);
   // A limit or a bound cut the search. A fault's verdict comes before this `incomplete`.
   // If all cuts are tolerated, the exit code is 0.
   void addCut(const std::string& message, const CallStack& stack, bool isTolerated = false);
@@ -43,7 +43,7 @@ class Reporter {
   void setLastFault(const Point& point);
   [[nodiscard]] report::SourcePosition positionOf(const CallStack& stack);
   [[nodiscard]] Symbolizer& symbolizer();
-  // For what needs no wording from here.
+  // For a caller that words its own findings.
   [[nodiscard]] report::Result& result();
 
   [[nodiscard]] const report::Result& finish(const SearchResult& search,

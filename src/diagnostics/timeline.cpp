@@ -28,7 +28,7 @@ class Arranger {
         timeline_.isInterleaving = false;
         next = earliestReady(false);
       }
-      // The earliest untold step of the run always has its causes told.
+      // The run's own order is causal, so its earliest remaining step has all its causes placed.
       const StepIndex step = next.value_or(untold_.begin()->second.front());
       tell(step);
       if (context_.client()) tellUpToNextEvent(context_.steps()[step].thread);

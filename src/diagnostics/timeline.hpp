@@ -1,4 +1,4 @@
-// The order in which to tell an execution.
+// The order in which a report shows the steps of an execution.
 #pragma once
 
 #include <optional>

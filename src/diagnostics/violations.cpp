@@ -1,4 +1,4 @@
-// The finding of `heddle robust`.
+// Puts the finding of `heddle robust` into words.
 #include "analyses/robustness_report.hpp"
 #include "diagnostics/findings.hpp"
 
@@ -8,7 +8,8 @@ void explainViolation(DiagnosticContext& context, const Fault& fault, report::Fi
   const analyses::Violation& violation = *fault.violation;
   Timeline timeline{.isInterleaving = false};
   for (const Stamp stamp : violation.run) {
-    if (const std::optional<StepIndex> step = context.stepOf(stamp)) timeline.steps.push_back(*step);
+    if (const std::optional<StepIndex> step = context.stepOf(stamp))
+      timeline.steps.push_back(*step);
   }
   Focus focus;
   focus.add(context.stepOf(violation.stale));

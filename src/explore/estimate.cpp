@@ -10,7 +10,7 @@
 namespace heddle {
 namespace {
 
-// So that a busy machine gives as good an estimate.
+// Processor time, so that a busy machine gives as good an estimate.
 double processorSeconds() { return static_cast<double>(std::clock()) / CLOCKS_PER_SEC; }
 
 constexpr std::size_t kFirstPopulation = 8;

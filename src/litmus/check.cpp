@@ -174,7 +174,7 @@ class Checker final : public Program {
     return trace;
   }
 
-  // Reports the violation if it is not.
+  // Whether the execution is sequentially consistent. If not, it reports the violation.
   bool isRobust(const Graph& graph) {
     std::vector<std::set<Step>> unused(roots());
     for (std::uint32_t thread = 0; settings_.observational && thread < roots(); thread++) {

@@ -1,3 +1,4 @@
+// Compiles the code of a litmus test's thread for the interpreter.
 #pragma once
 
 #include <map>

@@ -1,3 +1,4 @@
+// Parses the final condition of a litmus test.
 #pragma once
 
 #include "litmus/lexer.hpp"

@@ -17,7 +17,8 @@ std::string equation(const LitmusTest& test, Observable subject, Integer value) 
   return nameOf(test, subject) + "=" + test.format(value, test.variable(subject).type());
 }
 
-// `outer` is the connective around the proposition. Not stands for none, as it brings parentheses.
+// `outer` is the connective around the proposition. `Not` stands for none, since a negation has
+// parentheses of its own.
 std::string show(const LitmusTest& test, const Proposition& proposition, Form outer = Form::Not) {
   const Form form = proposition.form;
   if (form == Form::Equals) {

@@ -1,3 +1,4 @@
+// Finds a data race in an execution of a litmus test.
 #pragma once
 
 #include <optional>

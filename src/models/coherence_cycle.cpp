@@ -5,7 +5,8 @@
 namespace heddle {
 
 bool hasCoherenceCycle(const Graph& graph) {
-  // Otherwise stamp order extends all three.
+  // A cycle needs a coherence edge that goes against stamp order, which extends the other two
+  // relations.
   const auto isOutOfOrder = [](const Event& event) { return event.writes && !event.maximal; };
   if (std::ranges::none_of(graph.events(), isOutOfOrder)) return false;
 

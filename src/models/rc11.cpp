@@ -95,7 +95,7 @@ void PscCheck::orderAccess(const Graph& graph, const Event& access) {
 void PscCheck::orderAfterSameLocation(const Graph& graph, const Event& load) {
   const Stamp stamp = graph.stampOf(load);
   const LocationId location = load.action.location;
-  // The thread's previous seq_cst access there has dealt with all that it saw.
+  // The thread's previous seq_cst access to this location is already ordered after all that it saw.
   Stamp previous = kInitial;
   for (Step step = load.step; previous == kInitial && step-- > 0;) {
     const Event& earlier = graph.at(load.thread, step);

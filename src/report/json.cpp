@@ -1,3 +1,4 @@
+// A result as JSON. docs/result.schema.json describes it.
 #include <charconv>
 #include <nlohmann/json.hpp>
 

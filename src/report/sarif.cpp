@@ -58,7 +58,7 @@ std::string_view levelOf(Verdict verdict) { return isBug(verdict) ? "error" : "w
 Json regionOf(const SourcePosition& position) {
   Json region = {{"startLine", position.line}};
   const std::optional<std::string> line = position.column == 0 ? std::nullopt : readLine(position);
-  // Ours are in bytes.
+  // Heddle's columns count bytes, and SARIF's count characters.
   if (line) region["startColumn"] = widthOf(line->substr(0, position.column - 1)) + 1;
   return region;
 }

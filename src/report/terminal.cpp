@@ -138,7 +138,8 @@ std::string drawAdvice(const Finding& finding, std::size_t margin, Palette paint
 std::string drawAssumptions(const Result& result, Palette paint) {
   std::string text;
   for (const Assumption& assumption : result.assumptions) {
-    // The standing ones only leave out executions, so they take nothing from a bug that was found.
+    // Assumptions about the whole program only leave out executions, so they do not weaken a bug
+    // that was found.
     if (isBug(result.verdict) && !assumption.position.isKnown()) continue;
     const std::string place =
         assumption.position.isKnown() ? fmt::format(" ({})", fileAndLine(assumption.position)) : "";
@@ -201,7 +202,7 @@ std::string toTerminal(const Result& result, bool colour) {
     addParagraph(drawHeadline(finding, paint) +
                  drawSnippets(finding.labels, margin, toneOf(finding.verdict), paint) +
                  drawNotes(finding, margin, paint));
-    // With a history the reasons are about the calls, and the steps only show how it came about.
+    // With a history, the reasons are about the calls, and the steps only show how they came about.
     const bool isAboutCalls = finding.verdict == Verdict::NotLinearizable;
     if (finding.chart) addParagraph(drawChart(*finding.chart, paint));
     if (finding.history) addParagraph(drawHistory(*finding.history, paint));

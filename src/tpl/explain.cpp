@@ -75,7 +75,8 @@ void dropUnrelated(Run& run) {
   run.entries.assign(kept.rbegin(), kept.rend());
 }
 
-// A thread that may take some stale write may take any later one, so the newest that suits will do.
+// A thread that may read some stale write may read any later one too, so this takes the newest that
+// suits.
 Stamp staleWriteFor(const Source& source, const Graph& graph, const Entry& entry) {
   const Opcode opcode = entry.step.instructionIn(source).opcode;
   const LocationId location = entry.action.location;
@@ -89,8 +90,8 @@ Stamp staleWriteFor(const Source& source, const Graph& graph, const Entry& entry
   }
 }
 
-// Prefers one that the graph leaves unordered. The monitor also counts those that only an excused
-// load orders.
+// Prefers an access that the graph leaves unordered. The monitor also counts those that only an
+// excused load orders.
 const Event& partnerInRace(const Graph& graph) {
   const Event& later = graph.last();
   const Event* partner = nullptr;

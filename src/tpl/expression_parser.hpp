@@ -1,3 +1,4 @@
+// Parses the expressions of TPL.
 #pragma once
 
 #include <functional>

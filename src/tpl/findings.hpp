@@ -27,7 +27,8 @@ class Narrator {
 
  private:
   void complete(const Event& event, report::EventRecord& record) const;
-  // Of the first `count` events: the last ones, and the `important` ones wherever they are.
+  // The trace of the first `count` events. It shows the last ones, and the `important` ones
+  // wherever they are.
   [[nodiscard]] report::Trace tell(std::size_t count, const std::vector<Stamp>& important);
   [[nodiscard]] bool isWorthTelling(const Event& event) const;
   [[nodiscard]] report::Trace::Line describe(const Event& event) const;

@@ -1,4 +1,8 @@
-// What a program's text tells about its runs.
+// Static analysis of a TPL program: what each thread may still access, and which values can matter.
+//
+// The search of states sets dead registers and unobserved locations to 0, so that they tell no two
+// states apart (live variable reduction: Bozga, Fernandez and Ghirvu, SAS 1999). That is sound as
+// long as these sets err towards `live` and `observed`.
 #pragma once
 
 #include "tpl/source.hpp"

@@ -35,7 +35,7 @@ class Interpreter {
     std::uint64_t steps = 0;
     std::optional<std::uint32_t> awaited;  // which of a wait's values
     std::map<std::uint32_t, Loop> loops;   // by the instruction that they jump back to
-    // The states that it has had at those since it last changed anything.
+    // The thread's states at loop heads since it last changed anything.
     std::set<std::pair<std::uint32_t, std::vector<std::uint8_t>>> idle;
   };
 

@@ -12,7 +12,7 @@ namespace heddle::tpl {
 constexpr std::size_t kMostBytes = 1 << 20;
 constexpr std::size_t kDeepestNesting = 200;
 
-// Also for a broken static rule, and for a program beyond a limit.
+// Thrown for bad syntax, a broken static rule, or a program beyond a limit.
 struct SyntaxError : std::runtime_error {
   SyntaxError(Position where, const std::string& message)
       : std::runtime_error(message), position(where) {}
@@ -31,7 +31,7 @@ struct Token {
 // Whatever expects something throws SyntaxError if it is not there.
 class Lexer {
  public:
-  // Counts a level of recursion while it lives.
+  // Counts one level of recursion for as long as it exists.
   class Nesting {
    public:
     explicit Nesting(Lexer& lexer);

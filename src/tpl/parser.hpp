@@ -1,3 +1,4 @@
+// Parses a whole TPL program.
 #pragma once
 
 #include "tpl/lexer.hpp"

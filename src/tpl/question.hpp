@@ -1,3 +1,4 @@
+// What `heddle robust` is asked about a TPL program.
 #pragma once
 
 #include <cstdint>

@@ -63,7 +63,8 @@ struct Step {
   [[nodiscard]] const Instruction& instructionIn(const Source& source) const {
     return source.threads[thread].code[instruction];
   }
-  // A monitor that tracks no values cannot tell the difference.
+  // The same step without its values, which a monitor that tracks none cannot tell from the
+  // original.
   void dropValues() {
     old = 0;
     if (expected.any()) expected = 1;

@@ -1,3 +1,4 @@
+// Parses one thread of a TPL program: its registers and its control flow.
 #pragma once
 
 #include "tpl/lexer.hpp"

@@ -65,7 +65,7 @@ class Checkpoints(ReplayTest):
     def refuses(self, saying: str, file: str = SAVED) -> None:
         self.assertIn(saying, self.heddle("replay", file, code=2)[1])
 
-    def test_replay_tells_the_same_story(self) -> None:
+    def test_replay_gives_the_same_trace(self) -> None:
         self.assert_replays(self.copy("stale.c"))
         self.assert_replays(self.copy("draws.c"), "-DN=8", "-DBUGS", "-j2", "--model", "sc")
         self.assert_replays(self.write("alone.c", FAILING))

@@ -27,7 +27,7 @@ RARITIES = [
     (["-DNOTES", "-DMISSED"], 1),
     (["-DBUGS"], 1),
     (["-DLOOP", "--unroll", "3"], 3),
-    (["-DFACT"], 0),
+    (["-DREFINEMENT"], 0),
 ]
 
 Answer = dict[str, Any]
@@ -206,7 +206,7 @@ class Ranks(ScalingTest):
         )
 
     def test_four_give_the_answer_of_one(self) -> None:
-        for arguments, code in [(["-DNOTES", "-DFACT"], 0), (["-DBUGS"], 1)]:
+        for arguments, code in [(["-DNOTES", "-DREFINEMENT"], 0), (["-DBUGS"], 1)]:
             command = (DRAWS, "-DN=9", *arguments)
             process = self.launch("-n", "4", HEDDLE, "check", *command, "--format", "json")
             self.assertEqual(process.returncode, code, process.stderr)

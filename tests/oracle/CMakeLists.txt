@@ -24,7 +24,7 @@ if(TARGET heddle_runtime)
   add_dependencies(heddle-oracle heddle_runtime)
 endif()
 add_test(NAME Oracle/CompiledC COMMAND heddle-oracle --native --count 200)
-add_test(NAME Oracle/CompiledTwins COMMAND heddle-oracle --native --twins --count 100)
+add_test(NAME Oracle/CompiledSymmetric COMMAND heddle-oracle --native --symmetric --count 100)
 add_test(NAME Oracle/CountsAndBarriers
   COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/reductions/compare.py
           --heddle ${PROJECT_BINARY_DIR}/bin/heddle)

@@ -9,7 +9,7 @@
 namespace heddle {
 namespace {
 
-// The graphs give no way to break them, which is as it should be.
+// A graph's interface cannot break it, so these tests go round that.
 template <typename T>
 T& writable(const T& part) {
   return const_cast<T&>(part);

@@ -120,7 +120,7 @@ class Printer {
         fmt::arg("failure", orderOf(instruction.failure)),
         fmt::arg("expected", instruction.test.constant), fmt::arg("swapped", kSwapped),
         fmt::arg("strength", instruction.op == Op::WeakCas ? "weak" : "strong"),
-        fmt::arg("test", comparison(instruction.op >= Op::If ? input : result, instruction.test)));
+        fmt::arg("test", comparison(isEvent(instruction.op) ? result : input, instruction.test)));
   }
 
   static std::string_view patternFor(const Instruction& instruction) {

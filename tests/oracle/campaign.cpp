@@ -26,7 +26,7 @@ Tally compareEngine(const Campaign& campaign, Model model) {
     // Once as the runtime drives the engine, and once in some other way.
     for (const Driving& driving : {Driving{}, drivingFor(seed)}) {
       const Outcomes actual = search(sample, model, driving);
-      // The runtime would start again without symmetric threads.
+      // The runtime would start again without symmetry reduction.
       if (actual.hasCoherenceCycle) continue;
       const std::string fault = campaign.hasSymmetry
                                     ? differenceUpToSymmetry(sample, expected, actual)

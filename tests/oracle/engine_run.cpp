@@ -137,9 +137,9 @@ class SampleProgram final : public Program {
       case Op::Join:
         action.kind = instruction.op == Op::Spawn ? Kind::Spawn : Kind::Join;
         action.operand = ids_[instruction.value];
-        if (const int sibling = sample_.symmetricTo(instruction.value);
-            sibling != kNone && instruction.op == Op::Spawn) {
-          action.expected = ids_[sibling] + 1;
+        if (const int predecessor = sample_.symmetricTo(instruction.value);
+            predecessor != kNone && instruction.op == Op::Spawn) {
+          action.expected = ids_[predecessor] + 1;
         }
         break;
       case Op::End:
@@ -204,7 +204,8 @@ class SampleProgram final : public Program {
           ids_[thread] < graph().width() ? execution_->stateOf(idOf(thread)) : State::Absent;
       if (state == State::Ended) continue;
       isStuck = true;
-      if (state == State::Following) throw std::logic_error("a thread waits for its twin for ever");
+      if (state == State::Following)
+        throw std::logic_error("a thread waits for its predecessor for ever");
       if (state == State::Joining || state == State::Absent) continue;
       if (threads_[thread].cursor.hasFailed()) return RunEnd::Discarded;
       const Event& read = graph()[graph().latest(idOf(thread))];
@@ -212,18 +213,18 @@ class SampleProgram final : public Program {
       waiting.push_back(&read);
     }
 
-    std::vector<Fact> facts;
+    std::vector<EventOutcome> entries;
     for (const Event& event : graph().events()) {
       if (event.action.kind == Kind::Choice) {
-        facts.push_back({.site = siteOf(event), .position = static_cast<int>(event.value)});
+        entries.push_back({.site = siteOf(event), .position = static_cast<int>(event.value)});
       } else if (event.accesses() && std::ranges::count(waiting, &event) == 0) {
-        facts.push_back(
+        entries.push_back(
             {.site = siteOf(event),
              .source = event.source == kInitial ? Site{} : siteOf(graph()[event.source]),
              .position = static_cast<int>(event.position)});
       }
     }
-    (isStuck ? outcomes_.stuck : outcomes_.complete).insert(keyOf(std::move(facts)));
+    (isStuck ? outcomes_.stuck : outcomes_.complete).insert(keyOf(std::move(entries)));
     return RunEnd::Complete;
   }
 

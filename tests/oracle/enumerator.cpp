@@ -210,20 +210,20 @@ class Enumerator {
   }
 
   [[nodiscard]] std::string key() const {
-    std::vector<Fact> facts;
+    std::vector<EventOutcome> entries;
     for (int index = 0; index < std::ssize(graph_.nodes); index++) {
       const Node& node = graph_.nodes[index];
-      if (node.op == Op::Choice) facts.push_back({.site = node.site, .position = node.value});
+      if (node.op == Op::Choice) entries.push_back({.site = node.site, .position = node.value});
       if (node.location == kNone || node.site.thread == kNone) continue;
       if (node.mode == Mode::Plain && !plainIsEvent_) continue;
-      Fact& fact = facts.emplace_back(Fact{.site = node.site});
-      if (node.source != kNone) fact.source = graph_.nodes[node.source].site;
+      EventOutcome& entry = entries.emplace_back(EventOutcome{.site = node.site});
+      if (node.source != kNone) entry.source = graph_.nodes[node.source].site;
       if (node.writes) {
         const std::vector<int>& writes = graph_.written[node.location];
-        fact.position = static_cast<int>(std::ranges::find(writes, index) - writes.begin());
+        entry.position = static_cast<int>(std::ranges::find(writes, index) - writes.begin());
       }
     }
-    return keyOf(std::move(facts));
+    return keyOf(std::move(entries));
   }
 
   const Sample& sample_;

@@ -98,7 +98,8 @@ class Generator {
   int emit(const Instruction& instruction) {
     code_.push_back(instruction);
     const int index = static_cast<int>(code_.size()) - 1;
-    if (instruction.op == Op::Choice || (mayRead(instruction.op) && instruction.op < Op::Lock)) {
+    if (instruction.op == Op::Choice ||
+        (mayRead(instruction.op) && isAtomicAccess(instruction.op))) {
       results_.push_back(index);
     }
     return index;
@@ -278,7 +279,7 @@ class Generator {
     }
   }
 
-  // Each thread waits for its predecessor's flag and raises its own. Bystanders touch a flag.
+  // Each thread waits for the previous thread's flag and raises its own. Bystanders touch a flag.
   void addPublication(int threads) {
     int flag = 0;
     for (int thread = 0; thread < threads; thread++) {

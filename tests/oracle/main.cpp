@@ -36,7 +36,7 @@ int run(int argc, char** argv) {
   app.add_option("--count", campaign.count, "Programs for each model");
   app.add_option("--size", campaign.size, "Bounds a program's candidate executions, roughly")
       ->check(CLI::Range(100.0, 1e9));
-  app.add_flag("--twins", campaign.hasSymmetry, "Give each program some identical threads");
+  app.add_flag("--symmetric", campaign.hasSymmetry, "Give each program some identical threads");
   bool isNative = false;
   app.add_flag("--native", isNative,
                "Compile the programs as C and check them as `heddle check` does");

@@ -55,7 +55,7 @@ std::set<std::string> allowedVerdicts(const Outcomes& expected) {
 
 // If not, only the readings can be compared.
 bool hasSameEventsInC(const Sample& sample) {
-  for (int index = 0; isInPrefix(sample, {0, index}); index++) {
+  for (int index = 0; isInStartUp(sample, {0, index}); index++) {
     if (sample.threads.front()[index].mode != Mode::Plain) return false;
   }
   return !hasLoopInC(sample);
@@ -123,7 +123,7 @@ class Batch {
   }
 
   void addExecution(const Sample& sample, const Json& graph, Outcomes& outcomes) const {
-    std::vector<Fact> facts;
+    std::vector<EventOutcome> entries;
     Readings readings;
     for (const Json& thread : graph.at("threads")) {
       for (const Json& event : thread.at("events")) {
@@ -131,18 +131,18 @@ class Batch {
         if (!site) continue;
         const Instruction& instruction = sample.threads.at(site->thread).at(site->index);
         if (instruction.op == Op::Choice) {
-          facts.push_back({.site = *site, .position = event.at("value").get<int>()});
+          entries.push_back({.site = *site, .position = event.at("value").get<int>()});
         } else if (instruction.location != kNone) {
-          Fact& fact =
-              facts.emplace_back(Fact{.site = *site, .position = event.value("coherence", 0)});
+          EventOutcome& entry = entries.emplace_back(
+              EventOutcome{.site = *site, .position = event.value("coherence", 0)});
           if (const Json source = event.value("source", Json()); !source.is_null()) {
-            fact.source = siteOf(eventNamed(graph, source)).value_or(Site{});
+            entry.source = siteOf(eventNamed(graph, source)).value_or(Site{});
           }
           if (givesReading(sample, *site)) readings[*site] = event.at("read").get<int>();
         }
       }
     }
-    outcomes.complete.insert(keyOf(std::move(facts)));
+    outcomes.complete.insert(keyOf(std::move(entries)));
     outcomes.readings.insert(std::move(readings));
   }
 

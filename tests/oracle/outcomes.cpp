@@ -42,10 +42,10 @@ std::string renamed(std::string key, const std::vector<int>& names) {
     key[at - 1] = static_cast<char>('0' + names[key[at - 1] - '0']);
   }
   std::istringstream text(key);
-  const std::multiset<std::string> facts(std::istream_iterator<std::string>(text), {});
+  const std::multiset<std::string> entries(std::istream_iterator<std::string>(text), {});
   return std::accumulate(
-      facts.begin(), facts.end(), std::string(),
-      [](std::string all, const auto& fact) { return std::move(all) + fact + ' '; });
+      entries.begin(), entries.end(), std::string(),
+      [](std::string all, const auto& entry) { return std::move(all) + entry + ' '; });
 }
 
 Outcomes upToSymmetry(const Sample& sample, const Outcomes& outcomes) {
@@ -78,19 +78,19 @@ Outcomes upToSymmetry(const Sample& sample, const Outcomes& outcomes) {
 
 }  // namespace
 
-std::string keyOf(std::vector<Fact> facts) {
-  std::ranges::sort(facts, {}, &Fact::site);
+std::string keyOf(std::vector<EventOutcome> entries) {
+  std::ranges::sort(entries, {}, &EventOutcome::site);
   std::string key;
-  for (const Fact& fact : facts) {
-    key += show(fact.site);
-    if (fact.source.thread != kNone) key += "<" + show(fact.source);
-    if (fact.position != 0) key += "@" + std::to_string(fact.position);
+  for (const EventOutcome& entry : entries) {
+    key += show(entry.site);
+    if (entry.source.thread != kNone) key += "<" + show(entry.source);
+    if (entry.position != 0) key += "@" + std::to_string(entry.position);
     key += ' ';
   }
   return key;
 }
 
-bool isInPrefix(const Sample& sample, Site site) {
+bool isInStartUp(const Sample& sample, Site site) {
   const Code& code = sample.threads.front();
   return site.thread == 0 &&
          site.index < std::ranges::find(code, Op::Spawn, &Instruction::op) - code.begin();
@@ -98,8 +98,8 @@ bool isInPrefix(const Sample& sample, Site site) {
 
 bool givesReading(const Sample& sample, Site site) {
   const Instruction& instruction = sample.threads[site.thread][site.index];
-  return mayRead(instruction.op) && instruction.op <= Op::WeakCas && !instruction.asLoop &&
-         instruction.mode != Mode::Plain && !isInPrefix(sample, site);
+  return mayRead(instruction.op) && isSimpleAccess(instruction.op) && !instruction.asLoop &&
+         instruction.mode != Mode::Plain && !isInStartUp(sample, site);
 }
 
 std::string difference(const Outcomes& expected, const Outcomes& actual) {

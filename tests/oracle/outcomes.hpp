@@ -12,17 +12,17 @@
 namespace heddle::oracle {
 
 // One access or choice of an execution.
-struct Fact {
+struct EventOutcome {
   Site site;
   Site source;       // of a read
   int position = 0;  // of a write in modification order, from 1; or the number chosen
 };
 
 // Equal for two executions exactly when they have the same events, rf and mo.
-[[nodiscard]] std::string keyOf(std::vector<Fact> facts);
+[[nodiscard]] std::string keyOf(std::vector<EventOutcome> entries);
 
 // Whether the site comes before the first spawn. Compiled code runs that part outside the graph.
-[[nodiscard]] bool isInPrefix(const Sample& sample, Site site);
+[[nodiscard]] bool isInStartUp(const Sample& sample, Site site);
 
 // What each load and single read-modify-write of an atomic saw. How many times a loop waited, which
 // the enumerator does not follow, makes no difference to this.

@@ -113,7 +113,8 @@ TEST_P(Parts, TheEstimateOfASmallSearchIsExact) {
   }
 }
 
-// No search writes such a file. The search would look for the revisited read's source in vain.
+// Only a damaged file marks a read of the initial value as revisited. The search would look for its
+// source in vain.
 TEST(Subtrees, WithAFirstEventThatWasRevisitedAreRefused) {
   const auto use = [](Program& program) {
     Search search(program, {});

@@ -24,12 +24,12 @@ std::string describe(const Instruction& instruction) {
   const bool isCas = op == Op::Cas || op == Op::WeakCas;
   std::string text = lookUp(kOpNames, op);
   if (instruction.location != kNone) text += fmt::format(" v{}", instruction.location);
-  if (op <= Op::Claim || op == Op::Fence) {
+  if (isAtomicAccess(op) || op == Op::Fence) {
     text += fmt::format(" {}", nameOf(instruction.mode));
   }
   if (isCas) text += fmt::format("/{}", nameOf(instruction.failure));
   if (instruction.input != kNone) text += fmt::format(" r{}", instruction.input);
-  if ((op >= Op::Cas && op <= Op::Claim) || op == Op::PostBelow || op >= Op::If) {
+  if (isCas || isWaitingAccess(op) || op == Op::PostBelow || !isEvent(op)) {
     text += fmt::format(" {} {}", instruction.test.equal ? "==" : "!=", instruction.test.constant);
   }
   if (instruction.value != 0) text += fmt::format(" ({})", instruction.value);
@@ -43,7 +43,7 @@ const char* nameOf(Mode mode) { return lookUp(kModeNames, mode); }
 
 void Cursor::advance(int result) {
   results_[index_++] = result;
-  while (next().op >= Op::If) {
+  while (!isEvent(next().op)) {
     const Instruction& instruction = next();
     if (!instruction.test.holds(results_[instruction.input])) {
       if (instruction.op != Op::If) return;
@@ -53,11 +53,9 @@ void Cursor::advance(int result) {
   }
 }
 
-bool mayWrite(Op op) {
-  return op < Op::Fence && op != Op::Load && op != Op::Await && op != Op::Spin;
-}
+bool mayWrite(Op op) { return isAccess(op) && op != Op::Load && op != Op::Await && op != Op::Spin; }
 
-bool mayRead(Op op) { return op < Op::Fence && op != Op::Store && op != Op::Unlock; }
+bool mayRead(Op op) { return isAccess(op) && op != Op::Store && op != Op::Unlock; }
 
 std::string describe(const Sample& sample) {
   std::string text;

@@ -1,6 +1,7 @@
 // A small concurrent program, in a form that can be enumerated, searched and printed as C.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <compare>
 #include <cstdint>
@@ -37,12 +38,27 @@ enum class Op : std::uint8_t {
   Spawn,   // of thread `value`
   Join,
   End,
-  // The rest apply `test` to the result of instruction `input`, and are not events.
+  // These four apply `test` to the result of instruction `input`, and are not events.
   If,  // guards the next `value` instructions
   Assume,
   Assert,
   Retry,  // an Assume that closes a loop of Lock, Load and Unlock
 };
+
+constexpr bool isOneOf(Op op, std::initializer_list<Op> ops) {
+  return std::ranges::find(ops, op) != ops.end();
+}
+constexpr bool isEvent(Op op) { return !isOneOf(op, {Op::If, Op::Assume, Op::Assert, Op::Retry}); }
+// An atomic access that never waits.
+constexpr bool isSimpleAccess(Op op) {
+  return isOneOf(op, {Op::Load, Op::Store, Op::Exchange, Op::Add, Op::Cas, Op::WeakCas});
+}
+constexpr bool isWaitingAccess(Op op) { return isOneOf(op, {Op::Await, Op::Spin, Op::Claim}); }
+constexpr bool isAtomicAccess(Op op) { return isSimpleAccess(op) || isWaitingAccess(op); }
+constexpr bool isLibraryCall(Op op) {
+  return isOneOf(op, {Op::Lock, Op::TryLock, Op::Unlock, Op::Take, Op::Post, Op::PostBelow});
+}
+constexpr bool isAccess(Op op) { return isAtomicAccess(op) || isLibraryCall(op); }
 
 constexpr int kSwapped = 100;
 constexpr int kNone = -1;
@@ -104,7 +120,7 @@ class Cursor {
   [[nodiscard]] int index() const { return index_; }
   // An event, or a test that has failed.
   [[nodiscard]] const Instruction& next() const { return (*code_)[index_]; }
-  [[nodiscard]] bool hasFailed() const { return next().op > Op::If; }
+  [[nodiscard]] bool hasFailed() const { return !isEvent(next().op) && next().op != Op::If; }
   [[nodiscard]] int operand() const {
     return next().value + (next().input == kNone ? 0 : results_[next().input]);
   }

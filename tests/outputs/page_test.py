@@ -126,11 +126,11 @@ class Page(OutputTest):
         self.find("button.number").click()
         self.assert_at(2, "box.letter = 42")
 
-    def test_arrows_agree_with_the_story(self) -> None:
+    def test_arrows_agree_with_the_trace(self) -> None:
         compared = 0
         for source in (
             *("relaxed_refcount.c", "failed_exchange.c", "lost_update.c", "unguarded_slot.c"),
-            *("lock_cycle.c", "endless_spin.c", "use_after_free.c", "long_story.c"),
+            *("lock_cycle.c", "endless_spin.c", "use_after_free.c", "long_trace.c"),
             *("stale_read.c", "relaxed_flag.c"),
         ):
             with self.subTest(source):

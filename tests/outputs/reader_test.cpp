@@ -40,6 +40,20 @@ TEST(JsonReader, KeepsEveryPartOfAFinding) {
   EXPECT_EQ(toJson(fromJson(json), false, true), json);
 }
 
+TEST(JsonReader, KnowsAnAssumptionByItsIdAlone) {
+  Result result{.assumptions = {Assumption::of(kEmptyInput)}};
+  result.assumptions[0].text = "reworded";
+  EXPECT_TRUE(contains(fromJson(toJson(result, false)).assumptions, kEmptyInput));
+  EXPECT_FALSE(contains(fromJson(toJson(result, false)).assumptions, kTestSkipped));
+}
+
+// Version 0.1 wrote such results.
+TEST(JsonReader, TakesAnAssumptionWithoutAnId) {
+  const std::string json = toJson({.assumptions = {{.text = "no alarm"}}}, false);
+  ASSERT_EQ(json.find("\"id\""), std::string::npos);
+  EXPECT_EQ(fromJson(json).assumptions.at(0).text, "no alarm");
+}
+
 TEST(JsonReader, RefusesAChartThatPointsOutsideItself) {
   Result result = resultWithEveryPart();
   result.findings[0].chart->steps[0].peer = 2;

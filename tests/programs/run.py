@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Run `heddle check` on programs and compare its answers with their opening comments.
 
-Each `expect` line starts a case, so one file can hold a program and its broken twins:
+Each `expect` line starts a case, so one file can hold a program and its broken variants:
 
     // expect: ok          the verdict
     // executions: 24      the count, in a second run with --no-reduce
@@ -36,7 +36,7 @@ from pathlib import Path
 SUFFIXES = {".c", ".cpp", ".rs"}
 EXIT_CODES = {"ok": 0, "error": 2, "incomplete": 3, "unsupported": 4}
 BUG_EXIT_CODE = 1
-FACT = re.compile(r"// ([a-z]+): (.*)")
+HEADER_LINE = re.compile(r"// ([a-z]+): (.*)")
 
 NATIVE_RUNS = 25
 FOUND = "this is the outcome that is sought"
@@ -88,15 +88,15 @@ class Case:
 
 def cases_in(file: Path) -> Iterator[Case]:
     lines = file.read_text().splitlines()
-    facts = [
-        (fact[1], fact[2])
+    header = [
+        (entry[1], entry[2])
         for line in itertools.takewhile(lambda line: line.startswith("//"), lines)
-        if (fact := FACT.fullmatch(line))
+        if (entry := HEADER_LINE.fullmatch(line))
     ]
-    if not facts or facts[0][0] != "expect":
+    if not header or header[0][0] != "expect":
         sys.exit(f"{file}: the opening comment must begin with `// expect: VERDICT`")
     cases: list[Case] = []
-    for key, value in facts:
+    for key, value in header:
         if key == "expect":
             cases.append(Case(file, value))
         else:

@@ -41,15 +41,16 @@ struct KeyCounter : Observer {
   std::unordered_set<std::string> keys;
 };
 
-// Each execution as the least of those that differ only in which symmetric thread plays which part.
+// Replaces each execution by the least of those that differ from it only in which symmetric process
+// plays which part.
 Executions upToSymmetry(const Executions& executions, int symmetric) {
   Executions classes;
   for (const auto& [trace, outcome] : executions) {
     std::vector<int> names(trace.size());
     std::iota(names.begin(), names.end(), 0);
-    RunRecord least = trace;
+    Trace least = trace;
     while (std::next_permutation(names.end() - symmetric, names.end())) {
-      RunRecord renamed(trace.size());
+      Trace renamed(trace.size());
       for (std::size_t process = 0; process < trace.size(); process++) {
         for (Token& token : renamed[names[process]] = trace[process]) {
           if (token.process >= 0) token.process = names[token.process];

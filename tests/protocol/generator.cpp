@@ -22,9 +22,9 @@ class Generator {
       script_.actors.push_back(actor(length + (script_.symmetric != 0 ? 1 : 0)));
     }
     if (script_.symmetric != 0) {
-      Actor sibling = actor(length - 1);
-      sibling.ops.insert(sibling.ops.begin() + (oneIn(3) && !sibling.ops.empty() ? 1 : 0), send());
-      script_.actors.insert(script_.actors.end(), script_.symmetric, sibling);
+      Actor member = actor(length - 1);
+      member.ops.insert(member.ops.begin() + (oneIn(3) && !member.ops.empty() ? 1 : 0), send());
+      script_.actors.insert(script_.actors.end(), script_.symmetric, member);
     }
     if (oneIn(3)) script_.watch = {1 + random_.below(7), 1 + below(14), below(14)};
     return script_;
@@ -56,7 +56,8 @@ class Generator {
     std::vector<Op> list;
     while (std::ssize(list) < length) {
       const int kind = below(16);
-      const bool hasResult = !list.empty() && list.back().kind > Op::Kind::Reply;
+      const bool hasResult = !list.empty() && list.back().kind != Op::Kind::Send &&
+                             list.back().kind != Op::Kind::Reply;
       if (kind == 0) {
         list.push_back({.kind = Op::Kind::Choose, .value = 2 + below(2)});
       } else if (kind == 1 && script_.faults.crashes != 0) {

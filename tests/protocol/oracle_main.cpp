@@ -77,7 +77,8 @@ int checkAllRaft() {
 int checkRandom(std::uint64_t count, std::uint64_t seed) {
   const Campaign campaign = compareRandomPrograms(seed, count);
   fmt::print(
-      "{} programs with {} executions agree: {} with faults, {} with a monitor, {} with twins ({} "
+      "{} programs with {} executions agree: {} with faults, {} with a monitor, {} with symmetry "
+      "({} "
       "reduced); {} more were too large\n{}",
       campaign.programs, campaign.executions, campaign.withFaults, campaign.withMonitor,
       campaign.withSymmetry, campaign.reduced, campaign.tooLarge, campaign.disagreement);

@@ -161,7 +161,7 @@ std::string toText(const Script& script) {
                         actor.mayStop ? "" : "never stops: ", toText(actor.ops));
   }
   const Faults& faults = script.faults;
-  return text + fmt::format("{} twins; faults {} {} {} of {}; {} monitor\n", script.symmetric,
+  return text + fmt::format("{} symmetric; faults {} {} {} of {}; {} monitor\n", script.symmetric,
                             faults.losses, faults.duplications, faults.crashes, faults.total,
                             script.watch ? "a" : "no");
 }

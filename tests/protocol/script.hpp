@@ -49,7 +49,7 @@ struct Actor {
 
 struct Script {
   std::vector<Actor> actors;
-  int symmetric = 0;  // so many last actors are one symmetric group
+  int symmetric = 0;  // this many of the last actors form one symmetric group
   bool usesSenders = false;
   Faults faults;
   std::optional<Watch> watch;

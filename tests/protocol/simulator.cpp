@@ -33,7 +33,7 @@ struct Runner {
 
 struct State {
   std::vector<Runner> runners;
-  RunRecord trace;
+  Trace trace;
   std::vector<Letter> network;  // in the order of sending
   std::array<unsigned, 4> faults{};
   int watch = 0;
@@ -51,7 +51,7 @@ class Simulator {
   Simulator(const Script& script, bool isLoose) : script_(script), isLoose_(isLoose) {}
 
   std::optional<Simulation> run() {
-    State state{.trace = RunRecord(script_.actors.size())};
+    State state{.trace = Trace(script_.actors.size())};
     for (const Actor& actor : script_.actors) push(state.runners.emplace_back(), actor.ops);
     visit(std::move(state));
     return seen_.size() > kMostStates ? std::nullopt : std::optional(std::move(result_));
@@ -272,8 +272,8 @@ std::optional<Simulation> simulate(const Script& script, bool isLoose) {
   return Simulator(script, isLoose).run();
 }
 
-RunRecord traceOf(const ExecutionGraph& graph) {
-  RunRecord trace;
+Trace traceOf(const ExecutionGraph& graph) {
+  Trace trace;
   for (const std::vector<GraphEvent>& events : graph.processes) {
     std::vector<Token>& tokens = trace.emplace_back();
     for (const GraphEvent& event : events) {

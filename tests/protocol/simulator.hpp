@@ -16,8 +16,8 @@ struct Token {
 
   friend auto operator<=>(Token, Token) = default;
 };
-using RunRecord = std::vector<std::vector<Token>>;
-using Executions = std::map<RunRecord, ExecutionKind>;
+using Trace = std::vector<std::vector<Token>>;
+using Executions = std::map<Trace, ExecutionKind>;
 
 struct Simulation {
   Executions executions;
@@ -29,6 +29,6 @@ struct Simulation {
 // before its original. Gives nothing if there are too many states.
 [[nodiscard]] std::optional<Simulation> simulate(const Script& script, bool isLoose);
 
-[[nodiscard]] RunRecord traceOf(const ExecutionGraph& graph);
+[[nodiscard]] Trace traceOf(const ExecutionGraph& graph);
 
 }  // namespace heddle::protocol::testing

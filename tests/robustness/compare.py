@@ -3,7 +3,7 @@
 
 Every interleaving is an execution of a weaker model too. So a program is robust exactly when the
 full search counts as many executions under that model as under SC. Each program is checked as a
-litmus test and as C, where two threads may be twins.
+litmus test and as C, where two threads may be symmetric.
 """
 
 import argparse

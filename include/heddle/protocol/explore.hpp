@@ -1,4 +1,4 @@
-// The search.
+// Runs the search from your own code, as in a unit test.
 #pragma once
 
 #include "observers.hpp"
@@ -10,7 +10,8 @@ struct Config {
   // Each process once, in the order in which they are run; by default 0, 1, 2 and so on. It
   // changes the order of the executions, and not which there are.
   std::vector<int> priorities{};
-  // At the first error or non-termination. Otherwise only that process ends, and all are counted.
+  // Stop at the first error or non-termination. Otherwise only the failing process ends, and all
+  // executions are counted.
   bool stop_on_error = true;
   std::uint64_t max_executions = 0;  // full and blocked ones, in one thread; 0: any number
   unsigned threads = 1;              // 0: one for each core

@@ -21,7 +21,7 @@ struct CommandLine {
 };
 
 namespace detail {
-// MPI's plug-in is looked for in the tree that `header` is of.
+// `header` is this file's path. The MPI plug-in is looked for in the same installed tree.
 int run(int argc, const char* const* argv, const Builder& build, const CommandLine& command,
         const char* header);
 }  // namespace detail

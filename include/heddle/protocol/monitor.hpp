@@ -51,7 +51,7 @@ class Monitor final : public detail::AnyMonitor {
   Monitor(std::string text, State initial, detail::Site where)
       : AnyMonitor(std::move(text), where), initial_(std::move(initial)) {}
 
-  // By default it watches every message. The fewer, the fewer orders there are to check.
+  // By default it watches every message. Watching fewer leaves fewer orders to check.
   Monitor& watches(std::function<bool(const Message&)> predicate) {
     watches_ = std::move(predicate);
     return *this;

@@ -93,19 +93,20 @@ constexpr bool isLambdaOfProcess() {
     "it by reference, or name the lambda first")]] inline void
 warnOfCaptures(const auto& /*predicate*/) {}
 
-// Within a co_await, g++ 12 passes on a bitwise twin of a lambda, and destroys both. So the twin is
-// given captures of its own. If the lambda was no twin, that merely leaks its old ones.
+// Within a co_await, g++ 12 passes on a bitwise copy of a lambda, and destroys both. So the copy is
+// given captures of its own. If the lambda was not such a copy, that merely leaks its old ones.
 template <typename Given>
 decltype(auto) takePredicate(Given&& predicate) {
-  constexpr bool kMayBeTwin = !std::is_reference_v<Given> &&
-                              !std::is_trivially_destructible_v<Given> &&
-                              isLambdaOfProcess<Given>();
-  if constexpr (kMayBeTwin && std::is_copy_constructible_v<Given> && !std::is_const_v<Given>) {
+  constexpr bool kMayBeBitwiseCopy = !std::is_reference_v<Given> &&
+                                     !std::is_trivially_destructible_v<Given> &&
+                                     isLambdaOfProcess<Given>();
+  if constexpr (kMayBeBitwiseCopy && std::is_copy_constructible_v<Given> &&
+                !std::is_const_v<Given>) {
     Given copy(predicate);
     std::construct_at(std::addressof(predicate), copy);
     return Given(std::move(copy));
   } else {
-    if constexpr (kMayBeTwin) warnOfCaptures(predicate);
+    if constexpr (kMayBeBitwiseCopy) warnOfCaptures(predicate);
     return std::forward<Given>(predicate);
   }
 }

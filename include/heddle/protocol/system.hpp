@@ -13,7 +13,7 @@ using Starter = std::function<Process()>;
 struct Member {
   std::function<Starter(Port&)> connect;
   std::string name;
-  int firstSymmetric = -1;  // of its symmetric group
+  int firstSymmetric = -1;  // the first process of its symmetric group, if it has one
   bool isServer = false;
   bool mayStop = true;
 };

@@ -1,6 +1,6 @@
 //! Heddle's stand-in for the `loom` crate, which `cargo heddle --loom` puts in its place.
 //!
-//! It has loom's interface and no checker. The types are thin covers for those of `std`, whose
+//! It has loom's interface and no checker. The types are thin wrappers of those of `std`, whose
 //! operations Heddle sees. See `docs/loom.md`.
 
 pub mod alloc;

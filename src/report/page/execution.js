@@ -1,4 +1,4 @@
-// What a diagram draws: lanes, steps and edges, from a finding's picture, chart or story.
+// What a diagram draws: lanes, steps and edges, from a finding's picture, chart or trace.
 
 import { placeOf } from './dom.js';
 
@@ -17,10 +17,10 @@ function stepOfThread(threads, line) {
   return { ...line, lane, text, remark: remarks.join('; ') };
 }
 
-function executionOfPicture({ threads, steps, edges, names, omitted }, story) {
-  // The story's lines may have gained remarks since the picture was drawn.
+function executionOfPicture({ threads, steps, edges, names, omitted }, trace) {
+  // The trace's lines may have gained remarks since the picture was drawn.
   const all = steps.map((step) =>
-    stepOfThread(threads, { ...step, text: story.lines[step.number - 1]?.text ?? step.text }),
+    stepOfThread(threads, { ...step, text: trace.lines[step.number - 1]?.text ?? step.text }),
   );
   return {
     lanes: lanesOfThreads(threads),
@@ -32,7 +32,7 @@ function executionOfPicture({ threads, steps, edges, names, omitted }, story) {
   };
 }
 
-function executionOfStory({ threads, lines, steps }) {
+function executionOfTrace({ threads, lines, steps }) {
   const edges = lines.flatMap(({ number, text, source, synchronises }) => {
     const origin = source ?? Number(/, from \((\d+)\)/.exec(text)?.[1]);
     const kind = synchronises ? 'synchronises' : 'reads-from';
@@ -140,7 +140,7 @@ function findFolds(steps) {
 
 // Null if the finding has no steps.
 export function executionOf(finding) {
-  let execution = executionOfStory(finding.story);
+  let execution = executionOfTrace(finding.story);
   if (finding.picture) execution = executionOfPicture(finding.picture, finding.story);
   if (finding.chart) execution = executionOfChart(finding.chart);
   if (execution.steps.length === 0) return null;

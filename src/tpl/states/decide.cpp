@@ -7,7 +7,8 @@
 namespace heddle::tpl {
 namespace {
 
-// With more than so many values of a location tracked, all are. That bounds the restarts.
+// Once more than this many values of a location are tracked, all of them are. That bounds the
+// number of restarts.
 constexpr std::size_t kMostSingleValues = 3;
 
 constexpr std::uint64_t kFirstMergedNodes = 1 << 20;
@@ -122,7 +123,7 @@ class Decision {
     } catch (const Limit& limit) {
       if (limit != Limit::Memory) throw;
     }
-    // What called for more may have been no run.
+    // The alarms that added values and excuses may have come from paths that are not runs.
     tracked_ = tracked;
     excused_ = excused;
     return {};

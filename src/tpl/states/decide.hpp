@@ -1,4 +1,12 @@
-// Decides a question about a program by a search of its states.
+// Decides whether a TPL program is robust, by a search of its states under sequential consistency.
+//
+// Two reductions split the monitor (monitor.hpp), after the abstraction refinement of Clarke,
+// Grumberg, Jha, Lu and Veith (CAV 2000):
+// - A pass watches one location. That is sound because the monitor's bits for one location do not
+//   depend on those of another. An excused stale load breaks that, so such locations join each
+//   pass.
+// - A value is tracked only once an alarm has depended on it. Untracked values only add alarms, so
+//   a clean pass is a proof, and an alarm on one is checked again with the value tracked.
 #pragma once
 
 #include <optional>
@@ -9,7 +17,7 @@
 
 namespace heddle::tpl {
 
-// With neither a counterexample nor a limit, it is a proof.
+// A decision with neither a counterexample nor a limit is a proof.
 struct Answer {
   std::optional<Counterexample> counterexample;
   std::optional<Limit> limit;
@@ -18,7 +26,8 @@ struct Answer {
 
 // Only tests change these, so that small programs reach each stage.
 struct Stages {
-  std::uint64_t firstEffort = 50'000;  // of each pass that looks for a quick answer
+  // Edges that a pass may follow when it looks for a quick answer.
+  std::uint64_t firstEffort = 50'000;
   bool mergesStates = true;
 };
 

@@ -7,7 +7,7 @@
 
 namespace heddle::tpl {
 
-// Thrown as it is.
+// A search that reaches a limit throws this value.
 enum class Limit : std::uint8_t { Time, Memory };
 
 class Limits {

@@ -149,7 +149,8 @@ Label MergedGraph::outlineOf(Label label) {
   });
 }
 
-// A monitor finds a fault in the result if it does in any of them, and else cannot tell them apart.
+// Joins labels that differ only in the values that they expect. A monitor finds a fault in the
+// result if it finds one in any of them, and otherwise it cannot tell them apart.
 Label MergedGraph::unite(const std::vector<Label>& labels) {
   if (labels.size() == 1) return labels[0];
   std::vector<Step> united = labels_.stepsOf(labels[0]);

@@ -2,8 +2,12 @@
 //
 // A thread that was held up may have any of many old values in its registers, and the choices of
 // several threads multiply. Here one node stands for all states that differ only in such values. It
-// has a set of local states for each thread, and forgets which of them occur together. So a monitor
-// that finds nothing here has a proof, and one that finds a fault has learnt nothing.
+// has a set of local states for each thread, and forgets which of them occur together: a Cartesian
+// abstraction, as in thread-modular model checking (Flanagan and Qadeer, SPIN 2003).
+//
+// Every run is still a path, so a monitor that finds nothing here has a proof. A fault may lie on a
+// path that is not a run, so it is never reported. The proof needs the whole graph: it is wrong
+// before `saturate` has finished, or if a local fault has cut a path short.
 #pragma once
 
 #include <boost/container_hash/hash.hpp>
@@ -18,7 +22,7 @@ class MergedGraph final : public StateGraph {
  public:
   MergedGraph(Moves& moves, Labels& labels, Limits& limits);
 
-  // Expands at most so many nodes, and draws the order abstraction as it goes. Returns whether
+  // Expands at most this many nodes, and builds the order abstraction as it goes. Returns whether
   // there is no more to do. Only then, and with no local fault, may a pass run over either.
   [[nodiscard]] bool saturate(std::uint64_t mostNodes);
   [[nodiscard]] bool hasLocalFault() const { return hasFault_; }
@@ -69,15 +73,14 @@ class MergedGraph final : public StateGraph {
   Limits& limits_;
   std::uint32_t threads_;
   bool hasFault_ = false;
-  // The memory; then for each thread its shape; then for each the origins that have changed since
-  // it accessed them. That keeps old values apart from current ones.
+  // A node's row holds the memory, each thread's shape, and for each thread the origins that have
+  // changed since it accessed them. The last part keeps old values apart from current ones.
   std::vector<std::uint32_t> row_;
   std::vector<std::uint32_t> targetRows_;
   std::vector<std::uint32_t> targets_;
   std::vector<Successor> successors_;
   RowTable nodes_;
-  Pile<std::uint32_t>
-      records_;  // by node: each thread's set, and then its block in the order abstraction
+  Pile<std::uint32_t> records_;  // by node: each thread's set, then its abstract block
   std::unordered_map<Locals, std::uint32_t, boost::hash<Locals>> setNumbers_;
   std::vector<const Locals*> sets_;
   Pile<Bundle> bundles_;

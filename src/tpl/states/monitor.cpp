@@ -146,9 +146,9 @@ void Monitor::findWhatMatters() {
   }
 }
 
-// A token comes back to a thread only by `age`, which restores it in every view that could matter.
-// Until then, one that endangers no thread is of no use to anybody, and nor is the order of a
-// location that has no tokens.
+// A token that no thread could fault on is dropped from every view. That is safe because a thread
+// can regain the token only through `age`, which restores it in every view that could matter. A
+// location that is left with no tokens needs no order either.
 void Monitor::forget(State state) const {
   intersect(state, kept_);
   std::vector<std::uint8_t> live(viewBytes_);
@@ -306,7 +306,7 @@ bool Monitor::races(State state, std::uint32_t thread, const Operation& operatio
   return false;
 }
 
-// The thread has just done what the token stands for, and nobody else knows.
+// The thread has just done what the token stands for, and no other view includes that yet.
 void Monitor::age(State state, std::uint32_t thread, std::uint32_t token) const {
   for (std::uint32_t row = 0; row < 3 * threads_ + locations_; row++) {
     put(view(state, kCurrent, row), token, true);

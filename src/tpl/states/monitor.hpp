@@ -88,7 +88,7 @@ class Monitor {
   std::size_t orderBytes_ = 0;   // these three are of one row
   std::size_t viewBytes_ = 0;
   std::size_t taintBytes_ = 0;
-  std::vector<std::uint8_t> kept_;       // a state with the rows that some step looks at
+  std::vector<std::uint8_t> kept_;       // a mask of the rows that some step looks at
   std::vector<std::uint8_t> dangerous_;  // by thread, a view with the tokens that it could fault on
 };
 

@@ -41,15 +41,15 @@ Move Moves::start(std::uint32_t thread) {
 }
 
 void Moves::list(std::uint32_t local, std::uint32_t memory, std::vector<Move>& moves) {
-  for (std::uint32_t choice = 0; choice < facts_[local].choices; choice++) {
+  for (std::uint32_t choice = 0; choice < summaries_[local].choices; choice++) {
     Move move{.local = local, .memory = memory};
     take(move, hopFrom(move, choice));
     for (std::size_t hops = 1; hops < kMostHops && move.local != kNone; hops++) {
-      const Local& next = facts_[move.local];
+      const Local& next = summaries_[move.local];
       const bool isSeen = move.touches.all() != 0;
       if (next.location == kNone || (isSeen && next.touches.all() != 0)) break;
       const Hop hop = hopFrom(move, 0);
-      // What others can see takes place even if the thread gets no further.
+      // A step that other threads can see takes place even if this thread then gets no further.
       if (isSeen && hop.local == kNone && !hop.hasFault) break;
       take(move, hop);
     }
@@ -58,25 +58,26 @@ void Moves::list(std::uint32_t local, std::uint32_t memory, std::vector<Move>& m
 }
 
 Moves::Hop Moves::hopFrom(const Move& move, std::uint32_t choice) {
-  const Local facts = facts_[move.local];
-  const std::uint8_t cell = facts.location == kNone ? 0 : memories_[move.memory][facts.location];
+  const Local summary = summaries_[move.local];
+  const std::uint8_t cell =
+      summary.location == kNone ? 0 : memories_[move.memory][summary.location];
   return hops_.get(move.local, choice + cell, [&] {
     ThreadState state = stateOf(move.local);
     Hop hop{.cell = cell};
-    if (run(hop, facts.thread, state, choice)) settle(hop, facts.thread, state);
+    if (run(hop, summary.thread, state, choice)) settle(hop, summary.thread, state);
     return hop;
   });
 }
 
 void Moves::take(Move& move, const Hop& hop) {
-  const std::uint32_t location = facts_[move.local].location;
+  const std::uint32_t location = summaries_[move.local].location;
   if (location != kNone && flow_.observed[location] &&
       memories_[move.memory][location] != hop.cell) {
     memories_.copy(move.memory, memoryRow_.data());
     memoryRow_[location] = hop.cell;
     move.memory = memories_.intern(memoryRow_.data());
   }
-  move.touches |= facts_[move.local].touches;
+  move.touches |= summaries_[move.local].touches;
   move.label = labels_.join(move.label, hop.label);
   move.local = hop.local;
   move.closesLoop |= hop.closesLoop;
@@ -126,27 +127,27 @@ std::uint32_t Moves::intern(std::uint32_t thread, const ThreadState& state) {
     if (flow.live[state.next][index]) localRow_[kPlaceBytes + index] = state.registers[index];
   }
   const std::uint32_t local = locals_.intern(localRow_.data());
-  if (local < facts_.size()) return local;
+  if (local < summaries_.size()) return local;
 
   const Operation& operation = source_.threads[thread].code[state.next];
-  Local facts{thread, state.next, choicesOf(operation)};
-  facts.future = flow.future[state.next];
+  Local summary{thread, state.next, choicesOf(operation)};
+  summary.future = flow.future[state.next];
   if (accesses(operation.opcode)) {
-    facts.location = operation.location;
-    if (isShared(thread, operation)) facts.touches.add(operation);
+    summary.location = operation.location;
+    if (isShared(thread, operation)) summary.touches.add(operation);
   }
-  facts_.push(facts);
+  summaries_.push(summary);
   return local;
 }
 
 ThreadState Moves::stateOf(std::uint32_t local) const {
   const std::uint8_t* registers = locals_[local] + kPlaceBytes;
-  const std::size_t count = source_.threads[facts_[local].thread].registers.size();
-  return {facts_[local].instruction, {registers, registers + count}};
+  const std::size_t count = source_.threads[summaries_[local].thread].registers.size();
+  return {summaries_[local].instruction, {registers, registers + count}};
 }
 
 std::pair<std::uint32_t, Mask> Moves::withoutLoadedValues(std::uint32_t local) {
-  const std::uint32_t thread = facts_[local].thread;
+  const std::uint32_t thread = summaries_[local].thread;
   const ThreadFlow& flow = flow_.threads[thread];
   ThreadState state = stateOf(local);
   Mask origins = 0;

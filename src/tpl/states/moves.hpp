@@ -1,4 +1,10 @@
-// What a thread can do from one of its resting places, with all that others cannot see merged in.
+// What a thread can do from one of its resting places, with the steps that others cannot see merged
+// in.
+//
+// This is Lipton's reduction (CACM 1975). A move has at most one access that conflicts with another
+// thread's code. Its other steps commute with whatever other threads do, also in their effect on
+// the monitor, so any run can be reordered into whole moves with the same faults. It would break if
+// flow.hpp missed a conflict, or if a thread's private loop never ended its move.
 #pragma once
 
 #include "tpl/flow.hpp"
@@ -7,8 +13,7 @@
 
 namespace heddle::tpl {
 
-// Holds at most one access that conflicts with another thread's code. All its other steps commute
-// with whatever others do, also in their effect on the monitor.
+// The steps from one resting place of a thread to the next.
 struct Move {
   Label label = Label::Empty;
   std::uint32_t local = kNone;  // afterwards. kNone if the last step is blocked or has a fault
@@ -34,7 +39,7 @@ class Moves {
   Moves(const Source& source, const Flow& flow, Question question, Labels& labels, Limits& limits);
 
   [[nodiscard]] std::uint32_t threadCount() const { return source_.threads.size(); }
-  [[nodiscard]] const Local& operator[](std::uint32_t local) const { return facts_[local]; }
+  [[nodiscard]] const Local& operator[](std::uint32_t local) const { return summaries_[local]; }
 
   [[nodiscard]] std::span<const std::uint8_t> contentsOf(std::uint32_t memory) const {
     return {memories_[memory], memoryRow_.size()};
@@ -42,7 +47,7 @@ class Moves {
 
   // The steps that lead to the thread's first resting place.
   [[nodiscard]] Move start(std::uint32_t thread);
-  // Adds the moves from there, but for silent ones that change nothing.
+  // Adds the moves from a local state, except silent ones that change nothing.
   void list(std::uint32_t local, std::uint32_t memory, std::vector<Move>& moves);
 
   // The same state with 0 in each register that may hold what was read from memory, and the
@@ -76,7 +81,7 @@ class Moves {
   std::vector<std::uint8_t> memoryRow_;
   RowTable locals_;
   RowTable memories_;  // the first is the initial one
-  Pile<Local> facts_;
+  Pile<Local> summaries_;
   Memo<Hop> hops_;  // by local state, and by choice or value found
 };
 

@@ -10,7 +10,7 @@ OrderAbstraction::OrderAbstraction(std::size_t locations, std::size_t places, La
 
 std::uint32_t OrderAbstraction::blockOf(std::span<const std::uint8_t> memory,
                                         std::span<const std::uint32_t> places) {
-  ValueSet present = 1;  // 0 keeps its meaning
+  ValueSet present = 1;  // 0 always counts as present, so that it maps to 0
   for (const std::uint8_t value : memory) present[value] = true;
   for (std::size_t location = 0; location < memory.size(); location++) {
     row_[location] = (present << (present.size() - memory[location])).count();

@@ -1,9 +1,13 @@
-// A much smaller picture of a graph, for a first try at a proof.
+// A much smaller abstraction of the merged graph, for a first try at a proof.
 //
-// Whether a thread has synchronised seldom depends on how far a counter has got. So a block of the
-// order abstraction stands for all nodes whose threads are at the same places and whose locations'
-// values are in the same order, and has all their edges. Each path of the graph is a path here,
-// without its values.
+// Whether a thread has synchronised seldom depends on how far a counter has got. So one *block*
+// stands for all nodes whose threads are at the same places and whose locations' values are in the
+// same order, and it has all their edges (existential abstraction: Clarke, Grumberg and Long,
+// TOPLAS 1994).
+//
+// Each path of the graph is a path here, without its values, so a clean pass is a proof and an
+// alarm means nothing. That needs a monitor that tracks no values, and every link in place before
+// the pass.
 #pragma once
 
 #include "tpl/states/state_graph.hpp"

@@ -1,4 +1,9 @@
 // Runs one monitor along every path of a graph.
+//
+// A node keeps only the monitor states that no other covers, as in antichain algorithms (De Wulf,
+// Doyen, Henzinger and Raskin, CAV 2006). That rests on the monitor's invariant: a state with more
+// bits finds every fault that one with fewer bits finds. A bit that made a fault less likely would
+// break it.
 #pragma once
 
 #include <optional>

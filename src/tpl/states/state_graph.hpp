@@ -18,7 +18,7 @@ class StateGraph {
   virtual ~StateGraph() = default;
 
   [[nodiscard]] Edge start() const { return start_; }
-  // They move on the next call.
+  // The result is valid until the next call.
   [[nodiscard]] std::span<const Edge> edgesOf(std::uint32_t node) {
     Range& range = ranges_.reach(node, {});
     if (range.first == kNone) {
@@ -50,7 +50,12 @@ class StateGraph {
   std::vector<Edge> found_;
 };
 
-// Each path is a run, and each fault of any run shows on some path.
+// The exact graph, reduced by persistent sets (Godefroid, LNCS 1032, 1996).
+//
+// At each node only some threads move: those whose next moves conflict with nothing that the other
+// threads may ever do. The others' moves commute with theirs, so postponing them hides no fault. It
+// would break if a thread were postponed for ever round a cycle, so every thread moves where a move
+// closes a loop. Each path is a run, and each fault of any run shows on some path.
 class ExactGraph final : public StateGraph {
  public:
   ExactGraph(Moves& moves, Labels& labels, Limits& limits);

@@ -22,7 +22,7 @@ class Pages {
 
   [[nodiscard]] void* start() const { return start_; }
   [[nodiscard]] std::size_t bytes() const { return bytes_; }
-  // To at least so many. Throws std::bad_alloc.
+  // Grows to at least this size. Throws std::bad_alloc.
   void grow(std::size_t bytes);
   void swap(Pages& other) noexcept {
     std::swap(start_, other.start_);
@@ -44,7 +44,7 @@ class Pile {
   T& operator[](std::size_t index) { return static_cast<T*>(pages_.start())[index]; }
   const T& operator[](std::size_t index) const { return static_cast<T*>(pages_.start())[index]; }
 
-  // The items must lie elsewhere.
+  // The items must not lie within this pile, which may move.
   void append(std::span<const T> items) {
     const std::size_t size = size_ + items.size();
     if (size * sizeof(T) >= pages_.bytes()) [[unlikely]] {
@@ -74,7 +74,7 @@ class RowTable {
   RowTable(std::size_t bytes, Limits& limits) : width_(bytes), limits_(limits) {}
 
   [[nodiscard]] std::uint32_t size() const { return size_; }
-  // It moves when the table grows.
+  // The result is valid until the table grows.
   const std::uint8_t* operator[](std::uint32_t row) const { return &bytes_[row * width_]; }
   void copy(std::uint32_t row, void* to) const { std::memcpy(to, (*this)[row], width_); }
   // If it throws Limit, the table is as it was.
@@ -102,7 +102,7 @@ class RowTable {
   std::size_t slotCount_ = 0;
 };
 
-// The results of a function of two numbers.
+// Remembers the results of a function of two numbers.
 template <typename Result>
 class Memo {
  public:

@@ -48,7 +48,7 @@ int main(void) {
 #ifdef LOOP
   for (int i = 0; i < 5 && begins_with(4, 0, 3); i++) flag++;
 #endif
-#ifdef FACT
+#ifdef REFINEMENT
   // A load of half a word makes the search start again.
   if (begins_with(4, 2, 5) && holder[3] == 0 && holder[4] == 3 && holder[5] == 1) {
     pthread_create(&threads[0], NULL, store_word, NULL);

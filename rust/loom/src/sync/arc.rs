@@ -1,3 +1,5 @@
+//! `Arc`, with loom's check for leaks.
+
 use std::borrow::Borrow;
 use std::ops::Deref;
 use std::pin::Pin;

@@ -1,3 +1,5 @@
+//! `Mutex`, `RwLock` and their relatives, as thin wrappers of `std`'s.
+
 use std::fmt;
 use std::ops::{Deref, DerefMut};
 use std::sync::{LockResult, PoisonError, TryLockError, TryLockResult, WaitTimeoutResult};

@@ -1,3 +1,5 @@
+//! `Notify`, which wakes a single waiting thread.
+
 use std::sync::atomic::AtomicU8;
 use std::sync::atomic::Ordering::Relaxed;
 

@@ -20,7 +20,7 @@ struct Node {
 static _Atomic(struct Node*) top;
 
 static void push(void) {
-  (void)pthread_equal(pthread_self(), pthread_self());  // so that the threads are not twins
+  (void)pthread_equal(pthread_self(), pthread_self());  // so the threads are not symmetric
   struct Node* node = calloc(1, sizeof *node);
 #ifdef RELOAD
   struct Node* seen;

@@ -1,4 +1,4 @@
-// The first join of two twins already shows the time that its thread has slept.
+// The first join of two symmetric threads already shows the time that its thread has slept.
 // expect: ok
 // expect: assertion
 // args: -DHIDE

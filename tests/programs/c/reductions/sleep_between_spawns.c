@@ -1,4 +1,4 @@
-// Only the second thread starts after the sleep, so the two are not twins.
+// Only the second thread starts after the sleep, so the two are not symmetric.
 // expect: assertion
 #include <assert.h>
 #include <pthread.h>

@@ -1,5 +1,5 @@
 // The failing execution has a cycle in program order, reads-from and modification order, and
-// each way to order its twins would close another. RA allows such cycles as RC11 does.
+// each way to order its symmetric pair would close another. RA allows such cycles as RC11 does.
 // expect: assertion
 // expect: assertion
 // args: --model ra

@@ -1,5 +1,5 @@
 // Threads that are alike draw tickets. One order stands for all 24, until something tells them
-// apart. Each broken twin fails only in an order that the first thread does not lead.
+// apart. Each broken variant fails only in an order that the first thread does not lead.
 // expect: ok
 // executions: 24
 // reduced: 1

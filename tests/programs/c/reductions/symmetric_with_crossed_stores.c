@@ -1,5 +1,5 @@
-// Each twin is first at one word and last at the other only if its stores pass each other. The
-// order on twins is not known to keep such executions, so the search does without it.
+// Each thread is first at one word and last at the other only if its stores pass each other.
+// Symmetry reduction is not known to keep such executions, so the search does without it.
 // expect: assertion
 // expect: ok
 // args: --model tso
