@@ -6,6 +6,7 @@
 #include <span>
 
 #include "cargo/tools.hpp"
+#include "cli/command_line.hpp"
 #include "cli/commands.hpp"
 #include "options/launch.hpp"
 #include "report/print.hpp"
@@ -30,9 +31,6 @@ constexpr std::array kCommands = {
     Command{"doctor", "Say what is installed, what is missing and how to get it", defineDoctor},
     Command{"manuals", "Write the man pages and the shell completions", defineManuals},
 };
-
-constexpr const char* kExitCodes =
-    "Exit codes: 0 ok, 1 a bug, 2 bad usage or input, 3 incomplete, 4 unsupported.";
 
 // A script gets the format that it asks for even when the rest of its command line cannot be
 // parsed.
@@ -69,10 +67,8 @@ bool parse(CLI::App& app, std::span<const std::string> arguments) {
     app.exit(helpOrVersion);
     return false;
   } catch (const CLI::ArgumentMismatch& mismatch) {
-    // CLI11 says "--model: 1 required rc11|ra|tso|sc missing".
-    const std::string_view text = mismatch.what();
-    if (!text.ends_with(" missing")) throw;
-    throw UsageError(fmt::format("{} needs a value", text.substr(0, text.find(':'))));
+    rewordMissingValue(mismatch.what());
+    throw;
   } catch (const CLI::ParseError&) {
     rejectUnknown(app);
     throw;

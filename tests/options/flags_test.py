@@ -23,7 +23,9 @@ def output_of(*command: str | Path) -> str:
 class Flags(unittest.TestCase):
     def assert_has(self, text: str, groups: set[str]) -> None:
         words = set(re.findall(r"-[-a-z]+", text))
-        self.assertEqual([flag for group, flag in ROWS if group in groups and flag not in words], [])
+        self.assertEqual(
+            [flag for group, flag in ROWS if group in groups and flag not in words], []
+        )
 
     def test_every_row_with_a_flag_is_read(self) -> None:
         self.assertEqual(len(ROWS), TABLE.read_text().count(".flag = "))
@@ -37,7 +39,7 @@ class Flags(unittest.TestCase):
         with tempfile.TemporaryDirectory() as folder:
             output_of(HEDDLE, "manuals", folder)
             files = [path for path in Path(folder).rglob("*") if path.is_file()]
-            names = {"heddle.1", "heddle", "_heddle"}
+            names = {"heddle-check.1", "heddle", "_heddle"}
             self.assertLessEqual(names, {path.name for path in files})
             for path in files:
                 if path.name in names:

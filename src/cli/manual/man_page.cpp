@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "cli/command_line.hpp"
 #include "cli/manual/outline.hpp"
 #include "report/text.hpp"
 
@@ -113,7 +114,7 @@ std::string toManPage(const CommandOutline& command, const std::string& parent) 
   }
   page += optionsOf(command) + ".PP\n";
   for (const std::string_view line : report::linesOf(command.footer)) {
-    if (!line.empty() && !line.starts_with("Exit codes:")) page += escaped(line) + '\n';
+    if (!line.empty() && line != kExitCodes) page += escaped(line) + '\n';
   }
   return page + (parent.empty() ? kReference : "") + kEnding;
 }

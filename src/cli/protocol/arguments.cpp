@@ -2,6 +2,7 @@
 
 #include <filesystem>
 
+#include "cli/command_line.hpp"
 #include "cli/options.hpp"
 #include "options/output_files.hpp"
 #include "workers/origin.hpp"
@@ -47,7 +48,7 @@ class Parser {
         crashes_(clamped(command.faults.crashes)),
         mostFaults_(clamped(command.faults.total)) {
     app_.allow_extras()->option_defaults()->take_last();
-    app_.footer("Exit codes: 0 ok, 1 a bug, 2 bad usage or input, 3 incomplete, 4 unsupported.");
+    app_.footer(kExitCodes);
     app_.option_defaults()->group("The protocol");
     for (const CommandOption& option : command.options) addDecisive(option);
     addFaults();
@@ -69,9 +70,8 @@ class Parser {
       app_.exit(help);
       return false;
     } catch (const CLI::ArgumentMismatch& mismatch) {
-      const std::string_view text = mismatch.what();
-      if (!text.ends_with(" missing")) throw;
-      throw UsageError(fmt::format("{} needs a value", text.substr(0, text.find(':'))));
+      rewordMissingValue(mismatch.what());
+      throw;
     }
     if (const std::vector<std::string> unknown = app_.remaining(); !unknown.empty()) {
       throw UsageError(
