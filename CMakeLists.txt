@@ -42,19 +42,16 @@ function(heddle_sanitize kind)
   endif()
 endfunction()
 
-# These end up in libheddle-runtime.so. It switches stacks and is loaded into executables that are
-# not sanitised, so it cannot have the address sanitizer.
+# The layers before `litmus` end up in libheddle-runtime.so. It switches stacks and is loaded into
+# executables that are not sanitised, so it cannot have the address sanitizer.
 heddle_sanitize(undefined)
+include(cmake/Layers.cmake)
 include(cmake/Runtime.cmake)
-foreach(part base graph models explore options report suite workers analyses fixes
-    runtime/core runtime/memory runtime/reductions runtime/choices runtime/os runtime/loops
-    runtime/shims diagnostics modes checker)
-  add_subdirectory(src/${part})
-endforeach()
-
-heddle_sanitize(address)
-foreach(part litmus tpl protocol compile cargo cli cli/protocol)
-  add_subdirectory(src/${part})
+foreach(layer IN LISTS HEDDLE_LAYERS)
+  if(layer STREQUAL "litmus")
+    heddle_sanitize(address)
+  endif()
+  heddle_add_layer(${layer})
 endforeach()
 
 # `heddle` finds lib/ and include/ beside its own bin/.

@@ -13,9 +13,7 @@ function(heddle_runtime_layer name)
     # The runtime makes the program's accesses for it, and a null one must fault to become a finding.
     target_compile_options(${name} PRIVATE -fno-sanitize=null,nonnull-attribute)
   endif()
-  target_precompile_headers(${name} PRIVATE
-    <algorithm> <array> <chrono> <filesystem> <functional> <memory> <optional> <ranges> <span>
-    <string> <unordered_map> <vector> <fmt/format.h>)
+  heddle_precompile(${name})
 endfunction()
 
 # Links all the layers with the sources that follow.

@@ -12,6 +12,7 @@ add_library(heddle_cargo STATIC
 target_link_libraries(heddle_cargo
   PUBLIC heddle_suite
   PRIVATE heddle_compile heddle_workers nlohmann_json::nlohmann_json)
+heddle_precompile(heddle_cargo)
 # It only waits for other processes.
 target_compile_options(heddle_cargo PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O1>)
 

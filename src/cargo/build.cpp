@@ -1,52 +1,28 @@
 #include "cargo/build.hpp"
 
 #include <fmt/format.h>
-#include <sys/mman.h>
-#include <sys/prctl.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 #include <algorithm>
-#include <csignal>
 #include <map>
 #include <nlohmann/json.hpp>
 
+#include "base/process.hpp"
 #include "cargo/executables.hpp"
 #include "cargo/loom.hpp"
 #include "cargo/target_folder.hpp"
 #include "cargo/tools.hpp"
-#include "compile/process.hpp"
 #include "compile/rustc.hpp"
 
 namespace heddle::cargo {
 namespace {
 
 namespace fs = std::filesystem;
-using compile::environmentVariable;
 using Variables = std::map<std::string, std::string>;
-
-// It has no name on any disk, which matters since it takes whole environments.
-class MemoryFile {
- public:
-  MemoryFile() : descriptor_(memfd_create("heddle-cargo", MFD_CLOEXEC)) {
-    if (descriptor_ < 0) throw std::system_error(errno, std::generic_category(), "memfd_create");
-  }
-  MemoryFile(const MemoryFile&) = delete;
-  MemoryFile& operator=(const MemoryFile&) = delete;
-  ~MemoryFile() { close(descriptor_); }
-
-  [[nodiscard]] int descriptor() const { return descriptor_; }
-  [[nodiscard]] std::string path() const {
-    return fmt::format("/proc/{}/fd/{}", getpid(), descriptor_);
-  }
-
- private:
-  int descriptor_;
-};
 
 fs::path findCargo() {
   const std::string caller = environmentVariable("CARGO");
-  const std::optional<fs::path> path = compile::findProgram(caller.empty() ? "cargo" : caller);
+  const std::optional<fs::path> path = findProgram(caller.empty() ? "cargo" : caller);
   if (!path) throw std::runtime_error("`cargo` is not in PATH; install Rust, as with rustup");
   return *path;
 }
@@ -55,32 +31,24 @@ fs::path findCargo() {
 bool runCargo(Fields arguments, const Variables& variables, int output,
               int errors = STDERR_FILENO) {
   arguments.insert(arguments.begin(), findCargo());
-  std::signal(SIGCHLD, SIG_DFL);  // if it came to us ignored, no child could be awaited
-  std::fflush(nullptr);
-  const pid_t child = fork();
-  if (child < 0) throw std::system_error(errno, std::generic_category(), "cannot start cargo");
-  if (child == 0) {
-    prctl(PR_SET_PDEATHSIG, SIGTERM);
-    dup2(output, STDOUT_FILENO);
-    dup2(errors, STDERR_FILENO);
+  const auto becomeCargo = [&] {
     for (const auto& [name, value] : variables) setenv(name.c_str(), value.c_str(), 1);
     try {
-      become(arguments);
+      replaceProcess(arguments);
     } catch (const std::exception& error) {
       fmt::print(stderr, "error: {}\n", error.what());
     }
-    _exit(EXIT_FAILURE);
-  }
-  int status = 0;
-  while (waitpid(child, &status, 0) < 0 && errno == EINTR) {
-  }
-  return WIFEXITED(status) && WEXITSTATUS(status) == 0;
+    return EXIT_FAILURE;
+  };
+  return Subprocess::fork(becomeCargo, {.output = output, .errors = errors}, SIGTERM)
+      .wait()
+      .succeeded();
 }
 
 std::string askCargo(const Fields& arguments) {
-  const MemoryFile answer;
-  const MemoryFile errors;
-  if (runCargo(arguments, {}, answer.descriptor(), errors.descriptor())) {
+  const Descriptor answer = makeMemoryFile();
+  const Descriptor errors = makeMemoryFile();
+  if (runCargo(arguments, {}, answer.number(), errors.number())) {
     return readFile(answer.path());
   }
   std::string reason = readFile(errors.path());
@@ -194,7 +162,8 @@ Built build(const BuildRequest& request) try {
   }
   const std::string flags = encode(request.rustcFlags);
   const TargetFolder folder(usersTargetFolder(request) / request.folderName, triple, flags);
-  const MemoryFile records;
+  // The records hold whole environments, so they are kept off the disk.
+  const Descriptor records = makeMemoryFile();
   Variables variables = variablesFor(folder, triple);
   variables[kFlagsVariable] = flags;
   variables[kRecordsVariable] = records.path();

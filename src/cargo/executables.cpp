@@ -26,7 +26,7 @@ std::string titleOf(const Recipe& recipe) {
 }
 
 struct Job {
-  Job(const Recipe& of, const compile::Command& command) : recipe(of), process(command) {}
+  Job(const Recipe& of, const Command& command) : recipe(of), process(command) {}
 
   void finish() {
     const compile::Finished maker = process.wait();
@@ -61,8 +61,8 @@ void makeExecutables(const std::vector<Program>& programs, const fs::path& tools
     }
     const fs::path file = recipe.folder / "recipe.txt";
     writeRecipe(recipe, file);
-    running.emplace_back(recipe, compile::Command{tools / kMakerTool, file,
-                                                  request.useCache ? kUseCache : "afresh"});
+    running.emplace_back(
+        recipe, Command{tools / kMakerTool, file, request.useCache ? kUseCache : "afresh"});
   }
   for (Job& job : running) job.finish();
 }

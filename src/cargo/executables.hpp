@@ -1,7 +1,7 @@
 // Makes executables from their recipes.
 #pragma once
 
-#include "cargo/build.hpp"
+#include "cargo/request.hpp"
 
 namespace heddle::cargo {
 

@@ -3,9 +3,6 @@
 #include <fmt/core.h>
 
 #include <charconv>
-#include <cstring>
-#include <fstream>
-#include <sstream>
 
 namespace heddle::cargo {
 
@@ -29,19 +26,6 @@ std::optional<Fields> decode(std::string_view text) {
     text.remove_prefix(size + 2);
   }
   return fields;
-}
-
-std::string readFile(const std::filesystem::path& path) {
-  std::ostringstream text;
-  text << std::ifstream(path).rdbuf();
-  return text.str();
-}
-
-void writeFile(const std::filesystem::path& path, std::string_view text, std::ios::openmode mode) {
-  std::ofstream file(path, mode);
-  if (file << text << std::flush) return;
-  const char* cause = std::strerror(errno);
-  throw std::runtime_error(fmt::format("cannot write `{}`: {}", path.string(), cause));
 }
 
 }  // namespace heddle::cargo

@@ -2,15 +2,14 @@
 #include <algorithm>
 #include <sstream>
 
+#include "base/process.hpp"
 #include "cargo/recipe.hpp"
 #include "cargo/tools.hpp"
-#include "compile/process.hpp"
 
 namespace heddle::cargo {
 namespace {
 
 namespace fs = std::filesystem;
-using compile::environmentVariable;
 
 // Heddle's own link command sees to these.
 constexpr std::array kSystemLibraries = {"-lgcc_s",   "-lgcc_eh", "-lgcc", "-lutil", "-lrt",

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
-#include "compile/process.hpp"
+#include "base/process.hpp"
 #include "compile/toolchain.hpp"
 
 namespace heddle::cargo {
@@ -63,8 +63,8 @@ void swapLoom(Fields& command) {
   const auto has = [&](std::string_view prefix) {
     return std::ranges::any_of(command, [&](const auto& word) { return word.starts_with(prefix); });
   };
-  if (!has(kMarker) || has("--test") || compile::environmentVariable("CARGO_PKG_NAME") != "loom" ||
-      compile::environmentVariable("CARGO_CRATE_NAME") != "loom") {
+  if (!has(kMarker) || has("--test") || environmentVariable("CARGO_PKG_NAME") != "loom" ||
+      environmentVariable("CARGO_CRATE_NAME") != "loom") {
     return;
   }
   for (std::string& word : command) {

@@ -1,5 +1,6 @@
-// What cargo takes for an executable is only a recipe for one. So Heddle instruments just the
-// programs that cargo goes on to run, and a change to Heddle needs no work from rustc.
+// Under Heddle, the "executable" that cargo's linker writes is only a *recipe*: a list of the
+// bitcode and libraries to link. So Heddle instruments just the programs that cargo goes on to run,
+// and a change to Heddle needs no work from rustc.
 #pragma once
 
 #include <optional>

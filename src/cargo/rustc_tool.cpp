@@ -1,10 +1,11 @@
-// Heddle's flags are added here, after cargo has put in the user's own from wherever they were set.
+// The wrapper that cargo runs in place of rustc. It adds Heddle's flags after the user's own,
+// wherever those were set.
 #include <algorithm>
 #include <sstream>
 
+#include "base/process.hpp"
 #include "cargo/loom.hpp"
 #include "cargo/tools.hpp"
-#include "compile/process.hpp"
 #include "compile/rustc.hpp"
 
 namespace heddle::cargo {
@@ -91,7 +92,7 @@ void wrapRustc(const fs::path& tools, Fields command) {
   if (flags.hasTarget()) {
     command.emplace_back("--cfg=heddle");
     if (flags.last("--check-cfg")) command.emplace_back("--check-cfg=cfg(heddle)");
-    const Fields more = decode(compile::environmentVariable(kFlagsVariable)).value();
+    const Fields more = decode(environmentVariable(kFlagsVariable)).value();
     command.insert(command.end(), more.begin(), more.end());
   }
   // The others are questions from cargo, and probes that build scripts make.
@@ -106,7 +107,7 @@ void wrapRustc(const fs::path& tools, Fields command) {
   if (const std::string wrapper = usersValueOf("RUSTC_WRAPPER"); !wrapper.empty()) {
     command.insert(command.begin(), wrapper);
   }
-  become(command);
+  replaceProcess(command);
 }
 
 }  // namespace heddle::cargo

@@ -4,18 +4,16 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <cstring>
 #include <iterator>
 #include <sstream>
 
+#include "base/process.hpp"
 #include "compile/driver/driver.hpp"
-#include "compile/process.hpp"
 
 namespace heddle::cargo {
 namespace {
 
 namespace fs = std::filesystem;
-using compile::environmentVariable;
 
 void record(const Fields& fields) {
   writeFile(environmentVariable(kRecordsVariable), encode({encode(fields)}), std::ios::app);
@@ -35,10 +33,10 @@ void recordRun(const Fields& command) {
   const std::string value = usersValueOf(variable);
   std::istringstream words(value);  // as in CC="ccache cc"
   Fields command{std::istream_iterator<std::string>(words), {}};
-  if (compile::findProgram(value)) command = {value};
+  if (findProgram(value)) command = {value};
   if (command.empty()) command = {otherwise};
   command.insert(command.end(), arguments.begin(), arguments.end());
-  become(command);
+  replaceProcess(command);
 }
 
 void runRustdoc(const Fields& arguments) {
@@ -73,15 +71,6 @@ std::optional<int> runTool(const fs::path& path, const Fields& arguments) {
     fmt::print(stderr, "{}{}\n", name == kMakerTool ? "" : "cargo heddle: error: ", error.what());
     return 1;
   }
-}
-
-void become(const Fields& command) {
-  std::vector<char*> arguments;
-  for (const std::string& word : command) arguments.push_back(const_cast<char*>(word.c_str()));
-  arguments.push_back(nullptr);
-  execvp(command.at(0).c_str(), arguments.data());
-  const char* cause = std::strerror(errno);
-  throw std::runtime_error(fmt::format("cannot run `{}`: {}", command[0], cause));
 }
 
 std::string usersValueOf(const std::string& variable) {

@@ -38,7 +38,6 @@ constexpr const char* kHasObjectsFile = "has-instrumented-objects";
 [[noreturn]] void wrapRustc(const std::filesystem::path& tools, Fields command);
 void recordLink(const Fields& arguments);
 void makeExecutable(const Fields& arguments);
-[[noreturn]] void become(const Fields& command);
 [[nodiscard]] std::string usersValueOf(const std::string& variable);
 
 }  // namespace heddle::cargo

@@ -9,6 +9,7 @@
 #include <cstring>
 #include <filesystem>
 
+#include "base/process.hpp"
 #include "checker/process.hpp"
 #include "modes/google_test/google_test.hpp"
 #include "options/launch.hpp"
@@ -22,26 +23,19 @@ namespace {
 
 namespace fs = std::filesystem;
 
-std::string variable(const char* name) {
-  const char* value = std::getenv(name);
-  return value != nullptr ? value : "";
-}
-
 fs::path ownPath() { return fs::read_symlink("/proc/self/exe"); }
 
-[[noreturn]] void become(const fs::path& program, std::vector<std::string> arguments,
+[[noreturn]] void become(const fs::path& program, const std::vector<std::string>& arguments,
                          const std::string& stage) {
   setenv(kStageVariable, stage.c_str(), 1);
   const itimerval stopped{};
   setitimer(ITIMER_VIRTUAL, &stopped, nullptr);  // it would outlive its handler
   std::fflush(nullptr);
-  std::vector<char*> pointers;
-  pointers.reserve(arguments.size() + 1);
-  for (std::string& argument : arguments) pointers.push_back(argument.data());
-  pointers.push_back(nullptr);
-  execv(program.c_str(), pointers.data());
-  const char* cause = std::strerror(errno);
-  giveUp(fmt::format("cannot run `{}`: {}", program.string(), cause));
+  try {
+    replaceProcess(program, arguments);
+  } catch (const std::system_error& error) {
+    giveUp(error.what());
+  }
 }
 
 [[noreturn]] void handOver(const char* kind, const std::string& stage) {
@@ -72,17 +66,17 @@ bool isProbe() {
 }
 
 bool isUnderCtest() {
-  return !variable("CTEST_INTERACTIVE_DEBUG_MODE").empty() ||
-         !variable("DASHBOARD_TEST_FROM_CTEST").empty();
+  return !environmentVariable("CTEST_INTERACTIVE_DEBUG_MODE").empty() ||
+         !environmentVariable("DASHBOARD_TEST_FROM_CTEST").empty();
 }
 
 std::string chooseStage(bool hasSettings) {
-  std::string stage = variable(kStageVariable);
+  std::string stage = environmentVariable(kStageVariable);
   unsetenv(kStageVariable);
   if (!stage.empty()) return stage;
   if (hasSettings) return "check";
   if (process().launch.isQuery) return "plain";
-  stage = variable(kRunVariable);
+  stage = environmentVariable(kRunVariable);
   if (stage.empty()) return "auto";
   if (stage == "auto" || stage == "check" || stage == "plain") return stage;
   giveUp(fmt::format("{} must be auto, check or plain, not `{}`", kRunVariable,
@@ -113,7 +107,7 @@ bool launch(char** argv) try {
   if (stage == "plain") return true;
   launch.isAutomatic = stage == "auto";
   if (hasSettings) return false;
-  if (!launch.isQuery && (isSuite || !variable(kOptionsVariable).empty())) {
+  if (!launch.isQuery && (isSuite || !environmentVariable(kOptionsVariable).empty())) {
     handOver(isSuite ? kGoogleTestKind : kProgramKind, stage);
   }
   Settings settings;
@@ -126,7 +120,9 @@ bool launch(char** argv) try {
   giveUp(error.what());
 }
 
-bool mayBeTest() { return !process().launch.isQuery && variable(kRunVariable) != "plain"; }
+bool mayBeTest() {
+  return !process().launch.isQuery && environmentVariable(kRunVariable) != "plain";
+}
 
 void noteExitStatus(int status) {
   constexpr int kStatusBits = 0xff;  // the parent learns no others

@@ -29,6 +29,7 @@ add_executable(heddle
   smoke_tests.cpp)
 target_link_libraries(heddle PRIVATE CLI11::CLI11
   heddle_analyses heddle_cargo heddle_compile heddle_diagnostics heddle_fixes heddle_litmus heddle_report heddle_suite heddle_tpl heddle_workers)
+heddle_precompile(heddle <CLI/CLI.hpp>)
 add_dependencies(heddle heddle_runtime)
 target_compile_definitions(heddle PRIVATE HEDDLE_VERSION="${PROJECT_VERSION}")
 # Nothing here is hot, and optimising CLI11 fully would double the time to build it.
@@ -56,3 +57,5 @@ add_custom_command(TARGET heddle POST_BUILD
 # With the sanitizers, GCC raises this falsely inside std::regex.
 set_source_files_properties(generator_style.cpp PROPERTIES
   COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
+
+add_subdirectory(protocol)

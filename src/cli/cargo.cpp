@@ -1,4 +1,4 @@
-// `cargo heddle`.
+// `cargo heddle`: builds a workspace's tests, and checks them as a suite.
 #include <fmt/format.h>
 
 #include <CLI/CLI.hpp>

@@ -1,4 +1,4 @@
-// `heddle check`.
+// `heddle check`: reads its options, and hands the files to the checker for their kind.
 #include "cli/check.hpp"
 
 #include <fmt/format.h>

@@ -1,17 +1,13 @@
 #include "cli/debugger.hpp"
 
 #include <fmt/format.h>
-#include <spawn.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
 #include <csignal>
-#include <cstring>
 #include <fstream>
 
+#include "base/process.hpp"
 #include "cli/commands.hpp"
 #include "compile/build.hpp"
-#include "compile/process.hpp"
 #include "options/settings.hpp"
 #include "report/library_files.hpp"
 
@@ -62,8 +58,8 @@ end
 }  // namespace
 
 fs::path findDebugger() {
-  const std::string chosen = compile::environmentVariable("HEDDLE_GDB");
-  if (const std::optional<fs::path> path = compile::findProgram(chosen.empty() ? "gdb" : chosen)) {
+  const std::string chosen = environmentVariable("HEDDLE_GDB");
+  if (const std::optional<fs::path> path = findProgram(chosen.empty() ? "gdb" : chosen)) {
     return *path;
   }
   throw compile::BuildError(
@@ -83,28 +79,9 @@ int runDebugger(const std::vector<std::string>& program, const std::string& sett
   command.insert(command.end(), options.begin(), options.end());
   command.emplace_back("--args");
   command.insert(command.end(), program.begin(), program.end());
-  std::vector<char*> pointers;
-  pointers.reserve(command.size() + 1);
-  for (std::string& word : command) pointers.push_back(word.data());
-  pointers.push_back(nullptr);
-
-  // It takes the terminal, and none of the signals that this process holds back.
-  posix_spawnattr_t attributes;
-  posix_spawnattr_init(&attributes);
-  sigset_t none;
-  sigemptyset(&none);
-  posix_spawnattr_setsigmask(&attributes, &none);
-  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK);
-  pid_t child = 0;
-  const int error =
-      posix_spawn(&child, pointers[0], nullptr, &attributes, pointers.data(), environ);
-  posix_spawnattr_destroy(&attributes);
-  if (error != 0) throw UsageError(fmt::format("cannot run gdb: {}", std::strerror(error)));
-  int status = 0;
-  while (waitpid(child, &status, 0) < 0 && errno == EINTR) {
-  }
-  std::signal(SIGINT, SIG_IGN);  // those were for gdb
-  return WIFEXITED(status) ? WEXITSTATUS(status) : EXIT_FAILURE;
+  const ExitStatus status = Subprocess::spawn(command).wait();
+  std::signal(SIGINT, SIG_IGN);  // any that are pending were meant for gdb
+  return status.signal == 0 ? status.code : EXIT_FAILURE;
 }
 
 }  // namespace heddle::cli

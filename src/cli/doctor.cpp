@@ -1,6 +1,6 @@
-// `heddle doctor`.
+// `heddle doctor`: lists the tools that Heddle has found, and tries each language on a tiny
+// program.
 #include <fmt/format.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 #include <array>
@@ -41,7 +41,7 @@ std::string pathOf() {
 }
 
 std::string findProgram(const char* name, const char* package) {
-  if (const auto path = compile::findProgram(name)) return *path;
+  if (const auto path = heddle::findProgram(name)) return *path;
   throw BuildError(fmt::format("cannot find {}; install the Debian package {}", name, package));
 }
 
@@ -63,8 +63,8 @@ std::string findMpi() {
   if (!fs::exists(plugin)) {
     throw BuildError("install the Debian package libopenmpi-dev, and build Heddle again");
   }
-  return compile::findProgram("srun") ? findProgram("srun", "slurm-client")
-                                      : findProgram("mpirun", "openmpi-bin");
+  return heddle::findProgram("srun") ? findProgram("srun", "slurm-client")
+                                     : findProgram("mpirun", "openmpi-bin");
 }
 
 std::string findCache() {
@@ -119,7 +119,7 @@ bool show(const Need& need) try {
 }
 
 bool showSmokeTest(const char* language, const char* extension, const fs::path& scratch) try {
-  printRow("works", language, runCandidate(extension, scratch));
+  printRow("works", language, runSmokeTest(extension, scratch));
   return true;
 } catch (const BuildError& error) {
   printRow("broken", language, error.what());
@@ -151,8 +151,8 @@ int diagnose(const fs::path& scratch) {
 int runDoctor(const std::vector<std::string>& trailing) {
   if (!trailing.empty()) throw UsageError("`heddle doctor` takes no arguments");
   Supervisor supervisor;
-  const int status = supervisor.run([&] { return diagnose(supervisor.scratch()); });
-  return WIFEXITED(status) ? WEXITSTATUS(status) : exitCodeOf(Verdict::Error, false);
+  const ExitStatus status = supervisor.run([&] { return diagnose(supervisor.scratch()); });
+  return status.signal == 0 ? status.code : exitCodeOf(Verdict::Error, false);
 }
 
 }  // namespace

@@ -42,7 +42,7 @@ void dropUnusable(std::vector<std::string>& arguments, std::vector<std::string>&
 
 bool wantsDisabled(const std::vector<std::string>& arguments) {
   constexpr std::string_view kFlag = "--gtest_also_run_disabled_tests";
-  const std::string variable = compile::environmentVariable("GTEST_ALSO_RUN_DISABLED_TESTS");
+  const std::string variable = environmentVariable("GTEST_ALSO_RUN_DISABLED_TESTS");
   bool wanted = !variable.empty() && variable != "0";
   for (const std::string& argument : arguments) {
     if (argument.starts_with(kFlag))

@@ -1,14 +1,11 @@
 // `heddle launch`, which only an executable that `heddle cc` linked calls. It reads the options
 // that the user has left in the environment, and runs the executable again with them.
-#include <unistd.h>
 
-#include <cstring>
-
+#include "options/launch.hpp"
+#include "base/process.hpp"
 #include "cli/google_test.hpp"
 #include "cli/options.hpp"
 #include "cli/relax.hpp"
-#include "compile/process.hpp"
-#include "options/launch.hpp"
 #include "report/declarations.hpp"
 #include "report/print.hpp"
 
@@ -34,7 +31,7 @@ void parseOptions(suite::Options& options) {
                  "For GoogleTest: write each test's report and a CSV summary there")
       ->type_name("FOLDER");
   try {
-    app.parse(compile::environmentVariable(kOptionsVariable));
+    app.parse(environmentVariable(kOptionsVariable));
   } catch (const CLI::Success&) {
     throw UsageError(app.help());  // not status 0, since nothing was checked
   } catch (const std::exception& error) {
@@ -48,20 +45,14 @@ void parseOptions(suite::Options& options) {
   if (!settings.racesFile.empty()) static_cast<void>(report::readDeclarations(settings.racesFile));
 }
 
-[[noreturn]] void become(const std::string& executable, std::vector<std::string> arguments,
+[[noreturn]] void become(const std::string& executable, const std::vector<std::string>& arguments,
                          const suite::Options& options) {
   Settings settings = options.settings;
   settings.workers = options.jobs;
   settings.showOutput = true;
   setenv(kSettingsVariable, encodeSettings(settings).c_str(), 1);
   if (settings.format != Format::Human) setenv(kStageVariable, "check", 1);
-  std::vector<char*> pointers;
-  pointers.reserve(arguments.size() + 1);
-  for (std::string& argument : arguments) pointers.push_back(argument.data());
-  pointers.push_back(nullptr);
-  execv(executable.c_str(), pointers.data());
-  const char* cause = std::strerror(errno);
-  throw UsageError(fmt::format("cannot run `{}`: {}", executable, cause));
+  replaceProcess(executable, arguments);
 }
 
 }  // namespace

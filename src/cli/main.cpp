@@ -1,3 +1,5 @@
+// The `heddle` executable. It runs the command that its first argument names, or that the name of
+// the link to it stands for, such as `cargo-heddle`.
 #include <fmt/format.h>
 
 #include <CLI/CLI.hpp>

@@ -1,4 +1,4 @@
-// `heddle merge`.
+// `heddle merge`: joins the JSON results of a search's shards into the verdict of the whole.
 #include <fmt/format.h>
 
 #include <map>

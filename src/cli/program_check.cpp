@@ -1,10 +1,7 @@
 #include "cli/program_check.hpp"
 
 #include <fmt/format.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
-#include <cerrno>
 #include <chrono>
 #include <cstdlib>
 #include <cstring>
@@ -42,21 +39,17 @@ int buildAndBecome(const compile::BuildRequest& request, Settings settings) {
         std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
     setenv(kSettingsVariable, encodeSettings(settings).c_str(), 1);
     // The program sees the same name in every run, whatever the temporary folder is called.
-    execl(executable.c_str(), request.sources.front().stem().c_str(), nullptr);
-    const char* cause = std::strerror(errno);
-    return report::printError(fmt::format("cannot run `{}`: {}", executable.string(), cause),
-                              settings);
+    replaceProcess(executable, {request.sources.front().stem()});
   } catch (const std::exception& error) {
     return report::printError(error.what(), settings);
   }
 }
 
-std::string describeEarlyEnd(int status, bool wasBuilding) {
-  if (!WIFSIGNALED(status)) {
-    return fmt::format("the check ended with status {} before it gave a verdict",
-                       WEXITSTATUS(status));
+std::string describeEarlyEnd(ExitStatus status, bool wasBuilding) {
+  if (status.signal == 0) {
+    return fmt::format("the check ended with status {} before it gave a verdict", status.code);
   }
-  const int signal = WTERMSIG(status);
+  const int signal = status.signal;
   if (wasBuilding && signal == SIGSEGV) {
     return "the compiler crashed while it built the program, as it does on source that is nested "
            "thousands of levels deep";
@@ -68,7 +61,7 @@ std::string describeEarlyEnd(int status, bool wasBuilding) {
 int runToVerdict(Supervisor& supervisor, Settings& settings, const std::function<int()>& job) {
   settings.receiptFile = supervisor.scratch() / "receipt";
   if (!settings.resumeFile.empty()) supervisor.letJobFinish();
-  const int status = supervisor.run(job);
+  const ExitStatus status = supervisor.run(job);
   if (supervisor.wasInterrupted()) return exitCodeOf(Verdict::Error, false);
   int exitCode = 0;
   if (std::ifstream(settings.receiptFile) >> exitCode) return exitCode;

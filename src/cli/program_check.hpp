@@ -1,3 +1,5 @@
+// Runs a check in a supervised child process, so that it gives exactly one result and leaves
+// nothing behind, even if it crashes or is interrupted.
 #pragma once
 
 #include "compile/build.hpp"

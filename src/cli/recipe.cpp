@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "base/hash.hpp"
 #include "workers/saved_file.hpp"
 
 namespace heddle::cli {
@@ -16,9 +17,7 @@ using workers::SourceFile;
 // Linux takes at most 128 KiB in one environment variable, and a byte needs two digits there.
 constexpr std::size_t kMostIncludedBytes = 32 << 10;
 
-std::uint64_t hashOfFile(const fs::path& path) {
-  return workers::hashOf(workers::readWholeFile(path));
-}
+std::uint64_t hashOfFile(const fs::path& path) { return hashOf(workers::readWholeFile(path)); }
 
 bool isFile(const fs::path& path) {
   std::error_code ignored;

@@ -1,3 +1,4 @@
+// `heddle relax` and `--relax`: which memory orders could be weaker.
 #pragma once
 
 #include "suite/suite.hpp"

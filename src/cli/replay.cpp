@@ -2,10 +2,8 @@
 // failure, or searches again if the saved execution is not of that very code.
 #include <fmt/format.h>
 #include <sys/stat.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
-#include <cstring>
 #include <fstream>
 
 #include "cargo/recipe.hpp"
@@ -69,7 +67,7 @@ class Replay {
 
   // Prints the report, and returns the exit code.
   int show() {
-    const int status = supervisor_.run([&] {
+    const ExitStatus status = supervisor_.run([&] {
       try {
         if (recipe_) rebuild();
         become();
@@ -83,7 +81,7 @@ class Replay {
     }
     throw UsageError(fmt::format(
         "the replay ended {} before it gave a verdict{}",
-        WIFSIGNALED(status) ? "by a signal" : "by itself",
+        status.signal != 0 ? "by a signal" : "by itself",
         recipe_
             ? ""
             : fmt::format("; if another Heddle built `{}`, build it again", executable_.string())));
@@ -205,13 +203,7 @@ class Replay {
 
   [[noreturn]] void become() {
     setenv(kSettingsVariable, encodedSettings().c_str(), 1);
-    std::vector<char*> pointers;
-    pointers.reserve(origin_.arguments.size() + 1);
-    for (std::string& argument : origin_.arguments) pointers.push_back(argument.data());
-    pointers.push_back(nullptr);
-    execv(executable_.c_str(), pointers.data());
-    const char* cause = std::strerror(errno);
-    throw UsageError(fmt::format("cannot run `{}`: {}", executable_.string(), cause));
+    replaceProcess(executable_, origin_.arguments);
   }
 
   std::string name_;

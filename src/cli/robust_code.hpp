@@ -1,3 +1,4 @@
+// The part of `heddle robust` that searches executions. robust_tpl.hpp has the search of states.
 #pragma once
 
 #include "cli/check.hpp"

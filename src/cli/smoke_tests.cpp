@@ -31,8 +31,8 @@ fn main() { let t = std::thread::spawn(work); work(); t.join().unwrap(); }
 
 }  // namespace
 
-std::string runCandidate(const std::string& extension, const std::filesystem::path& scratch) {
-  const std::filesystem::path source = scratch / ("trial" + extension);
+std::string runSmokeTest(const std::string& extension, const std::filesystem::path& scratch) {
+  const std::filesystem::path source = scratch / ("smoke_test" + extension);
   std::ofstream(source) << (extension == ".c" ? kInC : extension == ".cpp" ? kInCxx : kInRust);
   const compile::Finished check = compile::run(
       {std::filesystem::read_symlink("/proc/self/exe"), "check", source, "-j1", "--format=json"});
@@ -40,12 +40,12 @@ std::string runCandidate(const std::string& extension, const std::filesystem::pa
   try {
     result = report::fromJson(check.output);
   } catch (const std::runtime_error&) {
-    throw compile::BuildError("a trial gave no verdict:\n" + check.output);
+    throw compile::BuildError("a test program gave no verdict:\n" + check.output);
   }
-  if (result.verdict == Verdict::Race) return "a trial program's race was found";
+  if (result.verdict == Verdict::Race) return "a test program's race was found";
   if (result.verdict == Verdict::Error) throw compile::BuildError(result.findings.at(0).message);
   throw compile::BuildError(
-      fmt::format("a trial program with a race gave `{}`{}", nameOf(result.verdict),
+      fmt::format("a test program with a race gave `{}`{}", nameOf(result.verdict),
                   result.findings.empty() ? "" : ": " + result.findings[0].message));
 }
 

@@ -8,7 +8,7 @@ namespace heddle::cli {
 
 // `extension` is ".c", ".cpp" or ".rs". Says what was found, or throws BuildError with what went
 // wrong.
-[[nodiscard]] std::string runCandidate(const std::string& extension,
+[[nodiscard]] std::string runSmokeTest(const std::string& extension,
                                        const std::filesystem::path& scratch);
 
 }  // namespace heddle::cli

@@ -1,13 +1,11 @@
 #include "cli/supervisor.hpp"
 
-#include <fcntl.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include <cerrno>
 #include <chrono>
-#include <cstdio>
 #include <cstdlib>
 #include <system_error>
 
@@ -25,19 +23,6 @@ bool hasEnded(pid_t child) {
          info.si_pid != 0;
 }
 
-// A process group of its own lets one signal reach the compilers that the job starts.
-void enterJob(pid_t parent) {
-  setpgid(0, 0);
-  prctl(PR_SET_PDEATHSIG, SIGKILL);
-  if (getppid() != parent) std::_Exit(EXIT_FAILURE);
-  std::signal(SIGTTOU, SIG_IGN);  // the group is in the background, yet prints the report
-  const int nothing = open("/dev/null", O_RDONLY);
-  if (nothing > STDIN_FILENO) {
-    dup2(nothing, STDIN_FILENO);
-    close(nothing);
-  }
-}
-
 }  // namespace
 
 Supervisor::Supervisor() {
@@ -48,8 +33,8 @@ Supervisor::Supervisor() {
   }
   sigprocmask(SIG_BLOCK, &held_, &previousMask_);
 
-  const char* variable = std::getenv("TMPDIR");
-  const std::string parent = variable != nullptr && *variable != '\0' ? variable : "/tmp";
+  const std::string variable = environmentVariable("TMPDIR");
+  const std::string parent = variable.empty() ? "/tmp" : variable;
   std::string name = std::filesystem::absolute(parent) / "heddle-XXXXXX";
   if (mkdtemp(name.data()) == nullptr) {
     const int cause = errno;
@@ -67,28 +52,28 @@ Supervisor::~Supervisor() {
   sigprocmask(SIG_SETMASK, &previousMask_, nullptr);
 }
 
-int Supervisor::run(const std::function<int()>& job) {
+ExitStatus Supervisor::run(const std::function<int()>& job) {
   prctl(PR_SET_CHILD_SUBREAPER, 1);  // so that the job's orphans can be awaited too
-  std::fflush(nullptr);
-  const pid_t parent = getpid();
-  const pid_t child = fork();
-  if (child < 0) throw std::system_error(errno, std::generic_category(), "cannot start a process");
-  if (child == 0) {
-    enterJob(parent);
-    sigprocmask(SIG_SETMASK, &previousMask_, nullptr);
-    std::_Exit(job());
-  }
-  setpgid(child, child);  // whichever of the two processes gets here first
-  awaitEnd(child);
+  Subprocess child = Subprocess::fork(
+      [&] {
+        // A process group of its own lets one signal reach the compilers that the job starts.
+        setpgid(0, 0);
+        std::signal(SIGTTOU, SIG_IGN);  // the group is in the background, yet prints the report
+        sigprocmask(SIG_SETMASK, &previousMask_, nullptr);
+        return job();
+      },
+      {.input = Streams::kNull});
+  const pid_t group = child.id();
+  setpgid(group, group);  // whichever of the two processes gets here first
+  awaitEnd(group);
 
   // The child is not yet reaped, so its number still names this group and no other.
-  kill(-child, SIGKILL);
-  int status = 0;
-  waitpid(child, &status, 0);
-  while (waitpid(-child, nullptr, 0) > 0) {
+  kill(-group, SIGKILL);
+  const ExitStatus status = child.wait();
+  while (waitpid(-group, nullptr, 0) > 0) {
   }
   // The reader of the report went away, as `head` does.
-  if (WIFSIGNALED(status) && WTERMSIG(status) == SIGPIPE) interruption_ = SIGPIPE;
+  if (status.signal == SIGPIPE) interruption_ = SIGPIPE;
   return status;
 }
 

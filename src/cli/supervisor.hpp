@@ -5,6 +5,8 @@
 #include <filesystem>
 #include <functional>
 
+#include "base/process.hpp"
+
 namespace heddle::cli {
 
 // While one exists, a signal that would end this process is held back. It takes effect in the
@@ -19,9 +21,9 @@ class Supervisor {
 
   [[nodiscard]] const std::filesystem::path& scratch() const { return scratch_; }
 
-  // Runs `job` in a child process that has no input, and returns its status as waitpid gives it.
-  // The job returns an exit code or calls exec, and does not throw.
-  [[nodiscard]] int run(const std::function<int()>& job);
+  // Runs `job` in a child process that has no input. The job returns an exit code or calls exec,
+  // and does not throw.
+  [[nodiscard]] ExitStatus run(const std::function<int()>& job);
   // The first SIGINT or SIGTERM is then passed to the job, which may save its work before it ends.
   void letJobFinish() { letsJobFinish_ = true; }
   [[nodiscard]] bool wasInterrupted() const { return interruption_ != 0; }

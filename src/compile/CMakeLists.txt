@@ -88,7 +88,7 @@ add_library(heddle_compile STATIC
   passes/unused_values.cpp
   passes/variables.cpp
   passes/weak_exchange.cpp)
-target_link_libraries(heddle_compile PRIVATE heddle_llvm fmt::fmt)
+target_link_libraries(heddle_compile PUBLIC heddle_base PRIVATE heddle_llvm fmt::fmt)
 add_subdirectory(built_in)
 target_compile_definitions(heddle_compile PRIVATE HEDDLE_LLVM_TOOLS="${HEDDLE_LLVM_TOOLS}")
 # The time goes inside LLVM's library, so optimising this code harder only slows Heddle's own build.

@@ -1,4 +1,5 @@
-// What a whole build depends on, besides the files that its compilers look at.
+// The cache key of a whole build: all that it depends on besides the files that its compilers look
+// at.
 #pragma once
 
 #include "compile/inputs.hpp"

@@ -3,3 +3,4 @@ add_library(heddle_diagnostics STATIC
   memory_findings.cpp names.cpp narration.cpp owners.cpp picture.cpp reporter.cpp symbolizer.cpp
   synchronisation.cpp timeline.cpp violations.cpp)
 target_link_libraries(heddle_diagnostics PUBLIC heddle_analyses heddle_explore heddle_report)
+heddle_precompile(heddle_diagnostics)

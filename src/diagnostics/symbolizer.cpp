@@ -1,17 +1,13 @@
 #include "diagnostics/symbolizer.hpp"
 
-#include <fcntl.h>
 #include <fmt/format.h>
 #include <link.h>
-#include <spawn.h>
 #include <sys/socket.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <array>
 #include <charconv>
-#include <csignal>
 #include <cstring>
 #include <filesystem>
 #include <span>
@@ -133,15 +129,16 @@ const std::vector<report::Frame>& Symbolizer::framesAt(Address instruction) {
 }
 
 std::optional<std::string> Symbolizer::ask(Address instruction) {
-  if (process_ == 0 && trouble_.empty()) start();
+  if (process_.id() == 0 && trouble_.empty()) start();
   if (!trouble_.empty()) return {};
   // A socket rather than a pipe, so that a dead symbolizer causes no SIGPIPE.
   const std::string question = fmt::format("{:#x}\n", instruction - loadBias_);
-  ssize_t count = TEMP_FAILURE_RETRY(send(socket_, question.data(), question.size(), MSG_NOSIGNAL));
+  ssize_t count =
+      TEMP_FAILURE_RETRY(send(socket_.number(), question.data(), question.size(), MSG_NOSIGNAL));
   std::string answer;
   std::array<char, 4096> buffer{};
   while (count > 0) {
-    count = TEMP_FAILURE_RETRY(recv(socket_, buffer.data(), buffer.size(), 0));
+    count = TEMP_FAILURE_RETRY(recv(socket_.number(), buffer.data(), buffer.size(), 0));
     if (count > 0) answer.append(buffer.data(), static_cast<std::size_t>(count));
     if (answer.ends_with("\n\n")) return answer;
   }
@@ -154,37 +151,18 @@ void Symbolizer::start() {
     executable_ = fmt::format("/proc/{}/exe", getpid());
     loadBias_ = executableLoadBias();
   }
-  std::array<int, 2> ends{};
-  int error = socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) == 0 ? 0 : errno;
-  if (error == 0) {
-    posix_spawn_file_actions_t actions;
-    posix_spawn_file_actions_init(&actions);
-    posix_spawn_file_actions_adddup2(&actions, ends[1], STDIN_FILENO);
-    posix_spawn_file_actions_adddup2(&actions, ends[1], STDOUT_FILENO);
-    posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, "/dev/null", O_WRONLY, 0);
-    std::string program = symbolizerProgram();
-    std::string object = "--obj=" + executable_;
-    const std::array<char*, 3> arguments = {program.data(), object.data(), nullptr};
+  try {
+    auto [ours, theirs] = makeSocketPair();
     // Variables could change the form of its answers, or send it to a debuginfod server.
-    const std::array<char*, 1> environment = {nullptr};
-    error = posix_spawnp(&process_, program.c_str(), &actions, nullptr, arguments.data(),
-                         environment.data());
-    posix_spawn_file_actions_destroy(&actions);
-    close(ends[1]);
-    socket_ = ends[0];
+    process_ = Subprocess::spawn({symbolizerProgram(), "--obj=" + executable_},
+                                 {theirs.number(), theirs.number(), Streams::kNull},
+                                 /*inheritsEnvironment=*/false);
+    socket_ = std::move(ours);
+  } catch (const std::system_error& error) {
+    trouble_ =
+        fmt::format("source lines are missing because `{}` cannot be run ({}); install llvm-22",
+                    symbolizerProgram(), error.code().message());
   }
-  if (error == 0) return;
-  process_ = 0;
-  trouble_ =
-      fmt::format("source lines are missing because `{}` cannot be run ({}); install llvm-22",
-                  symbolizerProgram(), std::strerror(error));
-}
-
-void Symbolizer::stop() {
-  if (socket_ >= 0) close(socket_);
-  if (process_ == 0) return;
-  kill(process_, SIGKILL);
-  TEMP_FAILURE_RETRY(waitpid(process_, nullptr, 0));
 }
 
 }  // namespace heddle::runtime

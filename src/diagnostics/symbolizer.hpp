@@ -9,6 +9,8 @@
 #include <string>
 #include <vector>
 
+#include "base/files.hpp"
+#include "base/process.hpp"
 #include "report/result.hpp"
 #include "runtime/core/evidence.hpp"
 
@@ -21,7 +23,6 @@ class Symbolizer {
   Symbolizer() = default;
   // For another checking executable. Each is loaded where it was linked.
   explicit Symbolizer(std::string executable) : executable_(std::move(executable)) {}
-  ~Symbolizer() { stop(); }
   Symbolizer(const Symbolizer&) = delete;
   Symbolizer& operator=(const Symbolizer&) = delete;
 
@@ -42,14 +43,13 @@ class Symbolizer {
   const std::vector<report::Frame>& framesAt(Address instruction);
   std::optional<std::string> ask(Address instruction);
   void start();
-  void stop();
 
   std::map<Address, std::vector<report::Frame>> known_;
   std::string executable_;  // empty for this process's own
   std::string trouble_;
   Address loadBias_ = 0;
-  pid_t process_ = 0;
-  int socket_ = -1;
+  Subprocess process_;
+  Descriptor socket_;
 };
 
 // Relative to the working directory if the file lies within it.

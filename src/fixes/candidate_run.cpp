@@ -1,53 +1,20 @@
 #include "fixes/candidate_run.hpp"
 
-#include <fcntl.h>
-#include <fmt/core.h>
 #include <poll.h>
-#include <sys/mman.h>
-#include <sys/prctl.h>
-#include <sys/resource.h>
-#include <sys/wait.h>
-#include <unistd.h>
-
-#include <array>
-#include <csignal>
-#include <fstream>
-#include <system_error>
 
 #include "base/bytes.hpp"
+#include "base/files.hpp"
+#include "base/process.hpp"
 #include "options/output_files.hpp"
 #include "report/json_reader.hpp"
 #include "suite/child.hpp"
 #include "workers/clock.hpp"
+#include "workers/memory_share.hpp"
 
 namespace heddle::fixes {
 namespace {
 
 constexpr int kPollMilliseconds = 5;
-
-int required(int result) {
-  if (result < 0) throw std::system_error(errno, std::generic_category(), "cannot start a check");
-  return result;
-}
-
-// The child inherits it.
-class Descriptor {
- public:
-  explicit Descriptor(int number) : number_(required(number)) {}
-  Descriptor(const Descriptor&) = delete;
-  Descriptor& operator=(const Descriptor&) = delete;
-  ~Descriptor() { close(number_); }
-
-  [[nodiscard]] int number() const { return number_; }
-  [[nodiscard]] std::string path() const { return fmt::format("/proc/self/fd/{}", number_); }
-  [[nodiscard]] std::string content() const {
-    std::ifstream file(path(), std::ios::binary);
-    return {std::istreambuf_iterator<char>(file), {}};
-  }
-
- private:
-  int number_;
-};
 
 Settings withoutOutputs(Settings settings) {
   options::copyReportFiles({}, settings);
@@ -64,28 +31,13 @@ Settings withoutOutputs(Settings settings) {
   return settings;
 }
 
-// Returns the end of a pipe that the process holds open for as long as it lives.
-int start(const suite::Test& test, const Settings& settings, pid_t& child) {
-  std::array<int, 2> ends{};
-  required(pipe(ends.data()));
-  const Descriptor held(ends[1]);
-  std::fflush(nullptr);
-  const pid_t parent = getpid();
-  child = fork();
-  if (child < 0) close(ends[0]);
-  if (required(child) != 0) return ends[0];
-  prctl(PR_SET_PDEATHSIG, SIGKILL);
-  if (getppid() != parent) _exit(EXIT_FAILURE);
-  const int nothing = open("/dev/null", O_RDWR);
-  for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) dup2(nothing, stream);
-  suite::become(test, settings);
-}
-
-// Returns false if the limit comes first.
-bool awaitEnd(pid_t child, int lifeline, Limit limit) {
+// `lifeline` reads from a pipe that the child holds open for as long as it lives. Returns false if
+// the limit or the memory cap comes first.
+bool awaitEnd(pid_t child, int lifeline, Limit limit, MemoryCap memory) {
   clockid_t clock{};
   const bool hasClock = clock_getcpuclockid(child, &clock) == 0;
   for (pollfd end{lifeline, POLLIN, 0}; poll(&end, 1, kPollMilliseconds) <= 0;) {
+    if (memory.isReached()) return false;
     if (limit.deadline > 0 && workers::now() > limit.deadline) return false;
     if (limit.processorSeconds > 0 && hasClock &&
         workers::secondsOn(clock) > limit.processorSeconds) {
@@ -95,26 +47,26 @@ bool awaitEnd(pid_t child, int lifeline, Limit limit) {
   return true;
 }
 
-double secondsOf(timeval time) {
-  return static_cast<double>(time.tv_sec) + static_cast<double>(time.tv_usec) * 1e-6;
-}
+CandidateRun runWith(const suite::Test& test, const Descriptor* candidateFile, Limit limit) {
+  const Descriptor resultFile = makeMemoryFile();
+  Pipe lifeline = makePipe();
+  Subprocess child = Subprocess::fork(
+      [&]() -> int {
+        Settings settings = withoutOutputs(test.settings);
+        settings.candidateFile = candidateFile != nullptr ? candidateFile->keepAcrossExec() : "";
+        settings.resultFile = resultFile.keepAcrossExec();
+        static_cast<void>(lifeline.writer.keepAcrossExec());
+        suite::become(test, settings);
+      },
+      {Streams::kNull, Streams::kNull, Streams::kNull});
+  lifeline.writer = {};
+  const bool hasEnded =
+      awaitEnd(child.id(), lifeline.reader.number(), limit, workers::memoryCapOf(test.settings));
 
-CandidateRun runWith(const suite::Test& test, const std::string& candidateFile, Limit limit) {
-  const Descriptor resultFile(memfd_create("heddle-result", 0));
-  Settings settings = withoutOutputs(test.settings);
-  settings.candidateFile = candidateFile;
-  settings.resultFile = resultFile.path();
-
-  pid_t child = 0;
-  const Descriptor lifeline(start(test, settings, child));
-  const bool hasEnded = awaitEnd(child, lifeline.number(), limit);
-  if (!hasEnded) kill(child, SIGKILL);
-  rusage usage{};
-  TEMP_FAILURE_RETRY(wait4(child, nullptr, 0, &usage));
-
-  CandidateRun candidate{.processorSeconds = secondsOf(usage.ru_utime) + secondsOf(usage.ru_stime)};
+  CandidateRun candidate{.processorSeconds =
+                             (hasEnded ? child.wait() : child.kill()).processorSeconds};
   try {
-    candidate.result = report::fromJson(resultFile.content());
+    candidate.result = report::fromJson(readFile(resultFile.path()));
   } catch (const std::runtime_error&) {
     candidate.result.verdict = hasEnded ? Verdict::Error : Verdict::Incomplete;
   }
@@ -124,13 +76,12 @@ CandidateRun runWith(const suite::Test& test, const std::string& candidateFile, 
 }  // namespace
 
 CandidateRun runCandidate(const suite::Test& test, const Plan& plan, Limit limit) {
-  const Descriptor candidateFile(memfd_create("heddle-trial", 0));
+  const Descriptor candidateFile = makeMemoryFile();
   const std::string planned = toBytes(plan);
-  if (!(std::ofstream(candidateFile.path(), std::ios::binary) << planned << std::flush))
-    required(-1);
-  CandidateRun candidate = runWith(test, candidateFile.path(), limit);
+  writeFile(candidateFile.path(), planned);
+  CandidateRun candidate = runWith(test, &candidateFile, limit);
   try {
-    const std::string sites = candidateFile.content().substr(planned.size());
+    const std::string sites = readFile(candidateFile.path()).substr(planned.size());
     for (ByteReader reader(sites); !reader.isAtEnd();)
       candidate.newSites.push_back(reader.next<Site>());
   } catch (const std::runtime_error&) {
@@ -141,6 +92,8 @@ CandidateRun runCandidate(const suite::Test& test, const Plan& plan, Limit limit
   return candidate;
 }
 
-CandidateRun runCandidate(const suite::Test& test, Limit limit) { return runWith(test, "", limit); }
+CandidateRun runCandidate(const suite::Test& test, Limit limit) {
+  return runWith(test, nullptr, limit);
+}
 
 }  // namespace heddle::fixes

@@ -1,13 +1,14 @@
-// Checks a program again, in a process of its own, with other memory orders.
+// A *candidate run* checks a program again, in a process of its own, with other memory orders or
+// other inputs.
 #pragma once
 
 #include "fixes/candidate_file.hpp"
 #include "report/result.hpp"
-#include "suite/suite.hpp"
+#include "suite/test.hpp"
 
 namespace heddle::fixes {
 
-// The process is killed at either. 0 is no limit.
+// The process is killed when it reaches either limit. 0 is no limit.
 struct Limit {
   double processorSeconds = 0;
   double deadline = 0;  // as workers::now() has it
@@ -19,7 +20,7 @@ struct CandidateRun {
   double processorSeconds = 0;
 };
 
-// Writes nothing but memory, whatever the test's settings ask for. Throws std::system_error.
+// Writes no file, whatever the test's settings ask for. Throws std::system_error.
 [[nodiscard]] CandidateRun runCandidate(const suite::Test& test, const Plan& plan, Limit limit);
 // The same, with the orders that the source has.
 [[nodiscard]] CandidateRun runCandidate(const suite::Test& test, Limit limit);

@@ -1,4 +1,6 @@
-// Tries changes of memory orders on some tests, and learns their sites on the way.
+// Checks some tests under changed memory orders. Which operations a test has shows only when it
+// runs, so each attempt also traces the new ones to their order sites, and is repeated if the
+// changes concern them.
 #pragma once
 
 #include <unordered_map>
@@ -31,19 +33,19 @@ class OrderEvaluator {
 
   [[nodiscard]] double processorSeconds() const { return processorSeconds_; }
   // The one that the latest attempt ended with.
-  [[nodiscard]] const suite::Test& latestTest() const { return benches_[latest_].subject.test; }
+  [[nodiscard]] const suite::Test& latestTest() const { return targets_[latest_].subject.test; }
 
  private:
-  struct Bench {
+  struct Target {
     Subject subject;
     std::unordered_map<std::uint64_t, Binding> bindings;
     std::vector<Site> unbound;
   };
 
-  report::Result run(Bench& bench, const Plan& plan, Limit limit);
-  bool bindNewSites(Bench& bench, const Changes& changes);
+  report::Result run(Target& target, const Plan& plan, Limit limit);
+  bool bindNewSites(Target& target, const Changes& changes);
 
-  std::vector<Bench> benches_;
+  std::vector<Target> targets_;
   OrderSites sites_;
   std::size_t latest_ = 0;
   double processorSeconds_ = 0;

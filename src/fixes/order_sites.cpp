@@ -14,7 +14,7 @@ bool isUsersOwn(const std::string& file) {
          file.find("/git/checkouts/") == std::string::npos;
 }
 
-std::optional<Order> lookUp(const Changes& changes, std::optional<SiteId> id) {
+std::optional<Order> lookUp(const Changes& changes, std::optional<OrderSiteId> id) {
   const auto found = id ? changes.find(*id) : changes.end();
   return found == changes.end() ? std::nullopt : std::optional(found->second);
 }
@@ -46,7 +46,7 @@ Binding OrderSites::bind(const Site& site, std::span<const report::Frame> frames
   return binding;
 }
 
-SiteId OrderSites::add(OrderArgument argument, report::OrderChange change, Shape shape) {
+OrderSiteId OrderSites::add(OrderArgument argument, report::OrderChange change, Shape shape) {
   change.obstacle = argument.obstacle;
   if (argument.token != nullptr) {
     change.position = argument.token->position();
@@ -75,23 +75,23 @@ SiteId OrderSites::add(OrderArgument argument, report::OrderChange change, Shape
   return known - sites_.begin();
 }
 
-std::vector<SiteId> OrderSites::usersOwn() const {
-  std::vector<SiteId> ids;
-  for (SiteId id = 0; id < sites_.size(); id++) {
+std::vector<OrderSiteId> OrderSites::usersOwn() const {
+  std::vector<OrderSiteId> ids;
+  for (OrderSiteId id = 0; id < sites_.size(); id++) {
     if (sites_[id].isUsersOwn) ids.push_back(id);
   }
-  std::ranges::sort(ids, {}, [&](SiteId id) {
+  std::ranges::sort(ids, {}, [&](OrderSiteId id) {
     const report::SourcePosition& position = sites_[id].change.position;
     return std::tuple(std::string_view(position.file), position.line, position.column, id);
   });
   return ids;
 }
 
-Order OrderSites::orderOf(SiteId id, const Changes& changes) const {
+Order OrderSites::orderOf(OrderSiteId id, const Changes& changes) const {
   return lookUp(changes, id).value_or(sites_[id].change.from);
 }
 
-std::vector<Order> OrderSites::ordersBetween(SiteId id, Order least, Order most) const {
+std::vector<Order> OrderSites::ordersBetween(OrderSiteId id, Order least, Order most) const {
   std::vector<Order> orders;
   for (const Order order :
        {Order::Relaxed, Order::Acquire, Order::Release, Order::AcqRel, Order::SeqCst}) {
@@ -102,13 +102,13 @@ std::vector<Order> OrderSites::ordersBetween(SiteId id, Order least, Order most)
   return orders;
 }
 
-Changes OrderSites::with(Changes changes, SiteId id, Order order) const {
+Changes OrderSites::with(Changes changes, OrderSiteId id, Order order) const {
   changes[id] = order;
   if (order == sites_[id].change.from) changes.erase(id);
   return changes;
 }
 
-bool OrderSites::mayReachFurther(SiteId id) const {
+bool OrderSites::mayReachFurther(OrderSiteId id) const {
   const OrderSite& site = sites_[id];
   return site.canBePatched() && site.argument.isIndirect &&
          std::ranges::any_of(sites_, [&](const OrderSite& other) {
@@ -120,7 +120,7 @@ bool OrderSites::mayReachFurther(SiteId id) const {
 report::Fix OrderSites::describe(const Changes& changes) const {
   report::Fix fix;
   std::vector<TextEdit> edits;
-  for (const SiteId id : usersOwn()) {
+  for (const OrderSiteId id : usersOwn()) {
     const std::optional<Order> order = lookUp(changes, id);
     if (!order) continue;
     fix.changes.emplace_back(sites_[id].change).to = *order;

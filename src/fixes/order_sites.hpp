@@ -1,4 +1,9 @@
-// A order site is one memory order in the source. It may set the orders of many sites.
+// The memory orders in the source that a fix may change.
+//
+// An *order site* is one order argument as it is written. A `Site` is one atomic operation under
+// one call stack. Through macros and wrappers, one order site may set the orders of many
+// operations, and the search changes only order sites, so that whatever it checks can be written as
+// a patch.
 #pragma once
 
 #include <deque>
@@ -8,23 +13,23 @@
 
 namespace heddle::fixes {
 
-using SiteId = std::size_t;
-// Only the order sites that differ from the source.
-using Changes = std::map<SiteId, Order>;
+using OrderSiteId = std::size_t;
+// The new order of each order site that differs from the source.
+using Changes = std::map<OrderSiteId, Order>;
 
 struct OrderSite {
-  report::OrderChange change;  // but for its `to`
+  report::OrderChange change;  // with `to` not yet set
   OrderArgument argument;
   bool isUsersOwn = true;
 
   [[nodiscard]] bool canBePatched() const { return change.obstacle.empty(); }
 };
 
-// The order sites of one site.
+// The order sites that decide the orders of one operation.
 struct Binding {
   OrderPair written;
-  std::optional<SiteId> order;
-  std::optional<SiteId> failure;
+  std::optional<OrderSiteId> order;
+  std::optional<OrderSiteId> failure;
   bool derivesFailure = false;
   bool limitsFailure = false;  // C lets it be no stronger than the other order
 
@@ -37,21 +42,21 @@ class OrderSites {
   // operation gets no order site.
   [[nodiscard]] Binding bind(const Site& site, std::span<const report::Frame> frames);
 
-  const OrderSite& operator[](SiteId id) const { return sites_[id]; }
+  const OrderSite& operator[](OrderSiteId id) const { return sites_[id]; }
   // In the order of the source.
-  [[nodiscard]] std::vector<SiteId> usersOwn() const;
-  [[nodiscard]] Order orderOf(SiteId id, const Changes& changes) const;
-  // All that it may be, from `least` to `most`, weakest first.
-  [[nodiscard]] std::vector<Order> ordersBetween(SiteId id, Order least, Order most) const;
-  [[nodiscard]] Changes with(Changes changes, SiteId id, Order order) const;
+  [[nodiscard]] std::vector<OrderSiteId> usersOwn() const;
+  [[nodiscard]] Order orderOf(OrderSiteId id, const Changes& changes) const;
+  // The orders that the language allows there, from `least` to `most`, weakest first.
+  [[nodiscard]] std::vector<Order> ordersBetween(OrderSiteId id, Order least, Order most) const;
+  [[nodiscard]] Changes with(Changes changes, OrderSiteId id, Order order) const;
   // Whether the order site may also set the order of an operation that could not be traced to it.
-  [[nodiscard]] bool mayReachFurther(SiteId id) const;
+  [[nodiscard]] bool mayReachFurther(OrderSiteId id) const;
 
-  // Lists the changes. The patch has those that it can have.
+  // Lists all the changes, with a patch of those that can be made automatically.
   [[nodiscard]] report::Fix describe(const Changes& changes) const;
 
  private:
-  SiteId add(OrderArgument argument, report::OrderChange change, Shape shape);
+  OrderSiteId add(OrderArgument argument, report::OrderChange change, Shape shape);
 
   CallFinder finder_;
   std::deque<OrderSite> sites_;

@@ -1,3 +1,4 @@
+// Turns edits of source files into a patch.
 #pragma once
 
 #include "fixes/tokens.hpp"
@@ -5,7 +6,7 @@
 
 namespace heddle::fixes {
 
-// It adds no line break.
+// Replaces a range of bytes. The new text has no line break.
 struct TextEdit {
   const SourceFile* file = nullptr;
   std::size_t offset = 0;

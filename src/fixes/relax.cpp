@@ -69,7 +69,7 @@ class Relaxer {
     Changes before;
     do {
       before = changes_;
-      for (const SiteId id : sites.usersOwn()) {
+      for (const OrderSiteId id : sites.usersOwn()) {
         if (sites[id].canBePatched() != patchable) continue;
         const Order present = sites.orderOf(id, changes_);
         for (const Order order : sites.ordersBetween(id, Order::Relaxed, present)) {
@@ -79,7 +79,7 @@ class Relaxer {
     } while (before != changes_);
   }
 
-  bool adopt(SiteId id, Order order) {
+  bool adopt(OrderSiteId id, Order order) {
     const Changes changes = evaluator_.sites().with(changes_, id, order);
     if (refused_.contains({id, order}) || !isSound(changes)) return false;
     report::Result result =
@@ -97,7 +97,7 @@ class Relaxer {
   report::Fix describe() {
     const OrderSites& sites = evaluator_.sites();
     std::size_t strong = 0;
-    for (const SiteId id : sites.usersOwn()) {
+    for (const OrderSiteId id : sites.usersOwn()) {
       if (sites[id].change.from == Order::Relaxed) continue;
       strong++;
       if (sites.mayReachFurther(id)) undecided_.insert(id);
@@ -113,7 +113,7 @@ class Relaxer {
           "are",
           tests);
     }
-    for (const SiteId id : undecided_) {
+    for (const OrderSiteId id : undecided_) {
       fix.summary += fmt::format(". The {} at {} is undecided: {}", sites[id].change.subject,
                                  fileAndLine(sites[id].change.position),
                                  sites.mayReachFurther(id)
@@ -128,9 +128,9 @@ class Relaxer {
   OrderEvaluator evaluator_;
   double patience_ = 0;
   Changes changes_;
-  report::Result result_;  // with those
-  std::set<std::pair<SiteId, Order>> refused_;
-  std::set<SiteId> undecided_;
+  report::Result result_;  // under the changes so far
+  std::set<std::pair<OrderSiteId, Order>> refused_;
+  std::set<OrderSiteId> undecided_;
 };
 
 }  // namespace

@@ -1,6 +1,6 @@
 // Stronger orders only take executions away. So the search raises all orders, and then puts back or
 // lowers whatever it can. A bug mostly shows early, while only a whole search shows that there is
-// none. So the steps are short probes, and only the outcome is checked in full.
+// none. So the steps are short runs, and only the outcome is checked in full.
 #include "fixes/strengthen.hpp"
 
 #include <fmt/core.h>
@@ -41,8 +41,8 @@ class Strengthener {
         if (probeSeconds_ > shorter && strongest.verdict != Verdict::Ok) continue;
       }
       if (!raiseAll()) return mayProbe() ? blameOthers() : runOut();
-      std::vector<SiteId> raised = evaluator_.sites().usersOwn();
-      std::erase_if(raised, [&](SiteId id) { return !changes_.contains(id); });
+      std::vector<OrderSiteId> raised = evaluator_.sites().usersOwn();
+      std::erase_if(raised, [&](OrderSiteId id) { return !changes_.contains(id); });
       putBack(raised);
       while (lowerOne()) {
       }
@@ -50,7 +50,7 @@ class Strengthener {
       if (result_.verdict != Verdict::Ok && hasTime(1))
         result_ = evaluator_.attempt(changes_, limitOf(budget_.processorSeconds));
       if (showsNoBug(result_) && evaluator_.allows(changes_)) return conclude();
-      // The probes were too short to meet this bug.
+      // The short runs were too short to meet this bug.
       failing_.push_back(changes_);
       probeSeconds_ = 2 * std::max(probeSeconds_, evaluator_.processorSeconds() - before);
     }
@@ -68,7 +68,7 @@ class Strengthener {
             budget_.deadline};
   }
 
-  // A probe that finds nothing means nothing, unless it is long enough to meet the bug itself.
+  // A short run that finds nothing means nothing, unless it is long enough to meet the bug itself.
   bool fitProbesToBug() {
     const double before = evaluator_.processorSeconds();
     if (!mayProbe()) return false;
@@ -87,7 +87,7 @@ class Strengthener {
     });
   }
 
-  // Keeps the changes if a probe finds no bug with them.
+  // Keeps the changes if a short run finds no bug with them.
   bool adopt(const Changes& changes) {
     if (isKnownToFail(changes) || !evaluator_.allows(changes)) return false;
     if (!mayProbe()) return isLeast_ = false;
@@ -104,7 +104,7 @@ class Strengthener {
   Changes raisedTo(Order ceiling, bool mustPatch) {
     const OrderSites& sites = evaluator_.sites();
     Changes changes;
-    for (const SiteId id : sites.usersOwn()) {
+    for (const OrderSiteId id : sites.usersOwn()) {
       const std::vector<Order> orders = sites.ordersBetween(id, sites[id].change.from, ceiling);
       if (!orders.empty() && (sites[id].canBePatched() || !mustPatch))
         changes = sites.with(std::move(changes), id, orders.back());
@@ -116,7 +116,7 @@ class Strengthener {
   bool raiseAll() {
     for (const bool mustPatch : {true, false}) {
       for (const Order ceiling : {Order::AcqRel, Order::SeqCst}) {
-        // A probe that fails may have met new order sites.
+        // A short run that fails may have met new order sites.
         for (Changes tried; tried != raisedTo(ceiling, mustPatch);) {
           tried = raisedTo(ceiling, mustPatch);
           if (adopt(tried)) return true;
@@ -126,9 +126,9 @@ class Strengthener {
     return false;
   }
 
-  void putBack(std::span<const SiteId> ids) {
+  void putBack(std::span<const OrderSiteId> ids) {
     Changes changes = changes_;
-    for (const SiteId id : ids) changes.erase(id);
+    for (const OrderSiteId id : ids) changes.erase(id);
     if (ids.empty() || adopt(changes) || ids.size() == 1) return;
     putBack(ids.subspan(ids.size() / 2));
     putBack(ids.first(ids.size() / 2));
@@ -159,7 +159,7 @@ class Strengthener {
     const auto isHindered = [](const report::OrderChange& change) {
       return !change.obstacle.empty();
     };
-    // Half a patch is not what was checked.
+    // A patch of only some changes was never checked, so it is not offered.
     if (std::ranges::any_of(fix.changes, isHindered)) fix.patch = fix.folder = "";
     return fix;
   }
@@ -191,7 +191,7 @@ class Strengthener {
   double probeSeconds_;
   std::vector<Changes> failing_{Changes{}};
   Changes changes_;
-  report::Result result_;  // with those
+  report::Result result_;  // under the changes so far
   bool hasMetBug_ = false;
   bool isLeast_ = true;
 };

@@ -5,7 +5,7 @@
 
 namespace heddle::fixes {
 
-// `budget` is for all the candidate runs together.
+// `budget` covers all the runs of the search together.
 [[nodiscard]] report::Fix findFix(Subject subject, Limit budget);
 
 }  // namespace heddle::fixes

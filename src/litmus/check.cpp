@@ -6,6 +6,7 @@
 #include <chrono>
 
 #include "analyses/robustness_report.hpp"
+#include "base/memory_cap.hpp"
 #include "explore/search.hpp"
 #include "litmus/interpreter.hpp"
 #include "litmus/listing.hpp"
@@ -39,7 +40,9 @@ class Checker final : public Program {
 
   report::Result explore() {
     const auto start = std::chrono::steady_clock::now();
-    const SearchResult search = Search(*this, settings_.search).run();
+    Search explorer(*this, settings_.search);
+    explorer.pauseWhen([&] { return memory_.isReached(); });
+    const SearchResult search = explorer.run();
     result_.exploreSeconds =
         std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
     result_.model = settings_.search.model;
@@ -54,6 +57,8 @@ class Checker final : public Program {
       addCut(report::describePreemptionBound(settings_.search));
     if (search.end == SearchResult::End::Bounded) {
       addCut(report::describeExecutionBound(settings_.search));
+    } else if (search.end == SearchResult::End::Paused) {
+      addCut(memory_.describe());
     } else if (search.end == SearchResult::End::TimedOut) {
       result_.findings.push_back(
           {.verdict = Verdict::Incomplete,
@@ -221,6 +226,7 @@ class Checker final : public Program {
   const LitmusTest& test_;
   const std::string& file_;
   const Settings& settings_;
+  MemoryCap memory_{settings_.maxMemoryMiB};
   std::uint64_t unroll_;
   Interpreter interpreter_;
   Observations seen_;

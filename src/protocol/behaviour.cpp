@@ -7,8 +7,8 @@
 
 namespace heddle::protocol::detail {
 
-Behaviour::Behaviour(Roster& roster, ProcessId process, const Member& member)
-    : roster_(roster), process_(process), start_(member.connect(*this)) {
+Behaviour::Behaviour(ProcessTable& processTable, ProcessId process, const Member& member)
+    : processTable_(processTable), process_(process), start_(member.connect(*this)) {
   forget();
 }
 
@@ -37,9 +37,9 @@ void Behaviour::abandon() {
     if (at_ == kStart) {
       caller_ = run_.emplace(start_()).handle_;
     } else if (request_->kind == Request::Kind::Receive) {
-      const Messages& inbox = *roster_.entries[process_].messages;
+      const Messages& inbox = *processTable_.entries[process_].messages;
       request_->message = answer.value == 0 ? nullptr : inbox.at(answer.value - 1);
-      request_->sender = roster_.entries[answer.sender].address;
+      request_->sender = processTable_.entries[answer.sender].address;
     } else {
       request_->choice = answer.value;
     }
@@ -61,12 +61,12 @@ void Behaviour::abandon() {
 NodeId Behaviour::grow(NodeId node, Answer answer) {
   if (!moveTo(node)) return kEnded;
   resume(answer, kNoNode);
-  return roster_.trouble ? kEnded : nodes_[node].child;
+  return processTable_.trouble ? kEnded : nodes_[node].child;
 }
 
 // Leaves the run suspended at the node, or past it if it is a send.
 bool Behaviour::moveTo(NodeId node, bool checksPredicates) {
-  if (roster_.trouble) return false;
+  if (processTable_.trouble) return false;
   path_.clear();
   for (NodeId step = node; step != at_; step = nodes_[step].parent) {
     if (step == kStart) {
@@ -75,22 +75,22 @@ bool Behaviour::moveTo(NodeId node, bool checksPredicates) {
     }
     if (nodes_[nodes_[step].parent].kind != Node::Kind::Send) path_.push_back(step);
   }
-  for (; !path_.empty() && !roster_.trouble; path_.pop_back()) {
+  for (; !path_.empty() && !processTable_.trouble; path_.pop_back()) {
     resume(nodes_[path_.back()].answer, path_.back());
     if (checksPredicates) checkPredicate();
   }
-  return !roster_.trouble;
+  return !processTable_.trouble;
 }
 
 bool Behaviour::evaluate(std::uint32_t message) {
-  const Messages& inbox = *roster_.entries[process_].messages;
+  const Messages& inbox = *processTable_.entries[process_].messages;
   try {
     return request_->accepts(inbox.at(message));
   } catch (...) {
-    roster_.trouble = describeException(
+    processTable_.trouble = describeException(
         fmt::format("given {}, a predicate of {}", inbox.describe(inbox.at(message)), name()));
-    roster_.trouble->process = process_;
-    roster_.trouble->position = positionOf(nodes_[at_].site);
+    processTable_.trouble->process = process_;
+    processTable_.trouble->position = positionOf(nodes_[at_].site);
     return false;
   }
 }
@@ -100,7 +100,7 @@ bool Behaviour::ask(NodeId node, std::uint32_t message) {
   if (message >= 64) {
     if (const auto known = verdicts_.find(key); known != verdicts_.end()) return known->second;
   }
-  if (roster_.trouble || (at_ != node && !moveTo(node))) return false;
+  if (processTable_.trouble || (at_ != node && !moveTo(node))) return false;
   const bool verdict = evaluate(message);
   if (message >= 64) return verdicts_[key] = verdict;
   nodes_[node].asked |= std::uint64_t{1} << message;
@@ -126,11 +126,11 @@ void Behaviour::audit(NodeId node) {
 void Behaviour::checkPredicate() {
   const Node receive = nodes_[at_];
   if (receive.kind != Node::Kind::Receive) return;
-  for (std::uint64_t left = receive.asked; left != 0 && !roster_.trouble; left &= left - 1) {
+  for (std::uint64_t left = receive.asked; left != 0 && !processTable_.trouble; left &= left - 1) {
     const int message = std::countr_zero(left);
     const bool verdict = evaluate(message);
     if (verdict == ((receive.accepted >> message & 1) != 0)) continue;
-    const Messages& inbox = *roster_.entries[process_].messages;
+    const Messages& inbox = *processTable_.entries[process_].messages;
     diverge(fmt::format("a predicate {} {}, and before it did not", verdict ? "accepts" : "rejects",
                         inbox.describe(inbox.at(message))),
             receive.site);

@@ -19,7 +19,7 @@ using messages::NodeId;
 using messages::ProcessId;
 
 // What the processes of one worker have in common.
-struct Roster {
+struct ProcessTable {
   struct Entry {
     std::string name;
     Address address;
@@ -71,7 +71,7 @@ class Behaviour final : Port {
   static constexpr NodeId kStart = 0;
   static constexpr NodeId kEnded = 1;
 
-  Behaviour(Roster& roster, ProcessId process, const Member& member);
+  Behaviour(ProcessTable& processTable, ProcessId process, const Member& member);
   Behaviour(const Behaviour&) = delete;
   Behaviour& operator=(const Behaviour&) = delete;
   ~Behaviour() { abandon(); }
@@ -113,9 +113,9 @@ class Behaviour final : Port {
   void send(Address to, const Posting& posting) override;
   void failAssertion(std::string_view message, Site site) override;
   void suspend(Request& request, std::coroutine_handle<> caller) override;
-  [[nodiscard]] Address address() const override { return roster_.entries[process_].address; }
+  [[nodiscard]] Address address() const override { return processTable_.entries[process_].address; }
 
-  [[nodiscard]] const std::string& name() const { return roster_.entries[process_].name; }
+  [[nodiscard]] const std::string& name() const { return processTable_.entries[process_].name; }
   [[nodiscard]] NodeId grow(NodeId node, Answer answer);
   [[nodiscard]] bool ask(NodeId node, std::uint32_t message);
   [[nodiscard]] bool evaluate(std::uint32_t message);
@@ -136,7 +136,7 @@ class Behaviour final : Port {
   [[gnu::cold]] void diverge(const Node& label, const void* message);
   [[gnu::cold]] void diverge(const std::string& difference, Site site);
 
-  Roster& roster_;
+  ProcessTable& processTable_;
   ProcessId process_;
   Starter start_;
 

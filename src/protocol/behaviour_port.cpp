@@ -22,7 +22,7 @@ struct Stop {};
   if (label.kind == Node::Kind::Send) {
     return label.to == known.to && label.delivery == known.delivery &&
            label.isReliable == known.isReliable &&
-           roster_.entries[label.to].messages->mayEqual(known.value, message);
+           processTable_.entries[label.to].messages->mayEqual(known.value, message);
   }
   if (label.kind == Node::Kind::Choice) {
     return label.value == known.value && label.accepted == known.accepted;
@@ -41,10 +41,10 @@ struct Stop {};
 void Behaviour::record(Node label, const void* message) {
   const std::uint32_t depth = nodes_[at_].depth + 1;
   const bool goesOn = label.kind != Node::Kind::Error && label.kind != Node::Kind::End;
-  if (depth > roster_.maxEvents && goesOn) return failToEnd(label.site);
+  if (depth > processTable_.maxEvents && goesOn) return failToEnd(label.site);
   if (expected_ != kNoNode) return diverge(label, message);
   // This runs the user's code, which may throw.
-  if (message != nullptr) label.value = roster_.entries[label.to].messages->intern(message);
+  if (message != nullptr) label.value = processTable_.entries[label.to].messages->intern(message);
   label.depth = depth;
   label.parent = at_;
   label.answer = std::exchange(answer_, {});
@@ -59,9 +59,10 @@ void Behaviour::end() {
 }
 
 void Behaviour::failToEnd(Site site) {
-  fail({FailureKind::nontermination, fmt::format("{} has not ended after {}", name(),
-                                                 report::counted(roster_.maxEvents, "event"))},
-       site);
+  fail(
+      {FailureKind::nontermination, fmt::format("{} has not ended after {}", name(),
+                                                report::counted(processTable_.maxEvents, "event"))},
+      site);
 }
 
 // Destructors may send and assert while a run is abandoned or unwound.
@@ -70,7 +71,7 @@ bool Behaviour::isListening() {
   if (state_ == State::Suspended) {
     throw std::logic_error(fmt::format("the Context of {} was used while it waits", name()));
   }
-  if (state_ == State::Stopped && ++ignored_ > roster_.maxEvents &&
+  if (state_ == State::Stopped && ++ignored_ > processTable_.maxEvents &&
       std::uncaught_exceptions() == 0) {
     throw Stop{};
   }
@@ -79,10 +80,10 @@ bool Behaviour::isListening() {
 
 void Behaviour::send(std::int64_t to, const Posting& posting) {
   if (!isListening()) return;
-  if (to >= 0 && to < std::ssize(roster_.entries) && roster_.entries[to].isSymmetric) {
+  if (to >= 0 && to < std::ssize(processTable_.entries) && processTable_.entries[to].isSymmetric) {
     return fail({FailureKind::asymmetry,
                  fmt::format("{} sends to {} by its number, but that is a symmetric process",
-                             name(), roster_.entries[to].name)},
+                             name(), processTable_.entries[to].name)},
                 posting.site);
   }
   post(to, posting);
@@ -93,10 +94,10 @@ void Behaviour::send(Address to, const Posting& posting) {
 }
 
 void Behaviour::post(std::int64_t to, const Posting& posting) {
-  if (to < 0 || to >= std::ssize(roster_.entries)) {
+  if (to < 0 || to >= std::ssize(processTable_.entries)) {
     return fail({FailureKind::misuse,
                  fmt::format("{} sends to process {}, which does not exist: the last is {}", name(),
-                             to, roster_.entries.size() - 1)},
+                             to, processTable_.entries.size() - 1)},
                 posting.site);
   }
   if (posting.delivery > Delivery::mbox) {
@@ -141,7 +142,7 @@ void Behaviour::suspend(Request& request, std::coroutine_handle<> caller) {
 }
 
 void Behaviour::fail(Problem problem, Site site) {
-  if (std::exchange(roster_.trapsAtFailure, false)) std::raise(SIGTRAP);
+  if (std::exchange(processTable_.trapsAtFailure, false)) std::raise(SIGTRAP);
   problem.process = process_;
   problem.position = positionOf(site);
   problems_.push_back(std::move(problem));
@@ -159,7 +160,7 @@ std::string Behaviour::describe(const Node& label, const void* message) const {
   const std::string place = fmt::format(" at line {}", label.site.line());
   switch (label.kind) {
     case Node::Kind::Send: {
-      const Roster::Entry& to = roster_.entries[label.to];
+      const ProcessTable::Entry& to = processTable_.entries[label.to];
       return fmt::format("{} {} to {} ({}){}", verb("sends", "sent"),
                          to.messages->describe(isPast ? to.messages->at(label.value) : message),
                          to.name, to_string(label.delivery), place);
@@ -188,10 +189,10 @@ void Behaviour::diverge(const Node& label, const void* message) {
 
 void Behaviour::diverge(const std::string& difference, Site site) {
   state_ = State::Stopped;
-  if (roster_.trouble) return;
-  roster_.trouble = {FailureKind::divergence,
-                     fmt::format("{} behaves differently on replay: {}", name(), difference),
-                     process_, positionOf(site)};
+  if (processTable_.trouble) return;
+  processTable_.trouble = {FailureKind::divergence,
+                           fmt::format("{} behaves differently on replay: {}", name(), difference),
+                           process_, positionOf(site)};
 }
 
 }  // namespace heddle::protocol::detail

@@ -1,3 +1,4 @@
+// Lays out a failing execution as a message sequence chart.
 #pragma once
 
 #include "protocol/machine.hpp"

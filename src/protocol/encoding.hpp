@@ -1,4 +1,4 @@
-// A graph of messages as Subtree::events.
+// Saves a graph of messages as Subtree::events, and rebuilds it, for workers and files.
 #pragma once
 
 #include "protocol/machine.hpp"

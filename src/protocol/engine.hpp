@@ -25,7 +25,7 @@ class Engine final : public workers::Engine, workers::Knowledge {
   }
   void addNotes(const std::string& notes) override {
     if (notes.empty() || search_.trouble()) return;
-    search_.machine().roster().trouble = fromBytes<Problem>(notes);
+    search_.machine().processTable().trouble = fromBytes<Problem>(notes);
   }
   [[nodiscard]] std::string haltReason() const override {
     return toBytes(search_.trouble().value_or(search_.problem()));

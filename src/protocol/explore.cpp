@@ -1,9 +1,8 @@
-#include <fmt/core.h>
+// The library's entry points, `explore` and `replay`.
 
 #include "explore/subtree.hpp"
 #include "protocol/saved_failure.hpp"
-#include "protocol/team.hpp"
-#include "report/text.hpp"
+#include "protocol/threaded_search.hpp"
 
 namespace heddle::protocol {
 
@@ -27,13 +26,6 @@ Summary detail::replay(const Builder& build, std::string_view saved,
   if (entered == Explorer::Entered::Ready) search.visit();
   failures.settle(search);
   return failures.conclude(Conclusion::End::Halted).summary;
-}
-
-std::string describeCounts(const Summary& summary) {
-  return fmt::format("executions: {} full, {} deadlocked, {} with errors, {} non-terminating; {}",
-                     report::grouped(summary.full), report::grouped(summary.blocked),
-                     report::grouped(summary.errors), report::grouped(summary.nonterminating),
-                     summary.exhaustive ? "exhaustive" : "not exhaustive");
 }
 
 std::ostream& operator<<(std::ostream& stream, const Summary& summary) {

@@ -1,8 +1,11 @@
+#include "protocol/failure_list.hpp"
+
+#include <fmt/core.h>
 #include "protocol/findings.hpp"
 #include "protocol/saved_failure.hpp"
 #include "protocol/snapshot.hpp"
-#include "protocol/team.hpp"
 #include "report/print.hpp"
+#include "report/text.hpp"
 
 namespace heddle::protocol {
 
@@ -65,7 +68,16 @@ void FailureList::settle(Search& search) {
 Conclusion FailureList::conclude(Conclusion::End end) {
   conclusion_.end = hasTrouble_ ? Conclusion::End::Halted : end;
   conclusion_.summary.exhaustive = conclusion_.end == Conclusion::End::Finished && !wasCut_;
+  conclusion_.summary.out_of_memory = conclusion_.end == Conclusion::End::OutOfMemory;
   return std::move(conclusion_);
+}
+
+std::string describeCounts(const Summary& summary) {
+  return fmt::format("executions: {} full, {} deadlocked, {} with errors, {} non-terminating; {}{}",
+                     report::grouped(summary.full), report::grouped(summary.blocked),
+                     report::grouped(summary.errors), report::grouped(summary.nonterminating),
+                     summary.exhaustive ? "exhaustive" : "not exhaustive",
+                     summary.out_of_memory ? ", since memory reached its limit" : "");
 }
 
 }  // namespace heddle::protocol

@@ -1,3 +1,4 @@
+// The queries on an ExecutionGraph, the copy of an execution that users get.
 #include <fmt/core.h>
 
 #include <array>

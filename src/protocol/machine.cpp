@@ -30,14 +30,14 @@ Machine::Machine(detail::Blueprint blueprint, const Rules& rules)
   }
   if (rules_.maxEvents == 0) rules_.maxEvents = blueprint_.max_events;
   if (rules_.maxEvents == 0) throw std::invalid_argument("System::max_events must be at least 1");
-  roster_.maxEvents = rules_.maxEvents;
+  processTable_.maxEvents = rules_.maxEvents;
   for (const detail::Member& member : blueprint_.members) {
     const ProcessId process = processes();
     const bool isSymmetric = rules.symmetry && member.firstSymmetric >= 0;
-    roster_.entries.push_back(
+    processTable_.entries.push_back(
         {member.name.empty() ? fmt::format("process {}", process) : member.name,
          AddressBook::make(process, isSymmetric), isSymmetric, blueprint_.makeMessages()});
-    behaviours_.push_back(std::make_unique<Behaviour>(roster_, process, member));
+    behaviours_.push_back(std::make_unique<Behaviour>(processTable_, process, member));
     if (isSymmetric) symmetric_.push_back(process);
   }
 }
@@ -144,7 +144,7 @@ bool Machine::findOpening(messages::Graph& graph, messages::Event& event) {
 
 // The previous symmetric thread's event at this step, if both openings are the same so far.
 Stamp Machine::findMirror(const messages::Graph& graph, const messages::Event& event) const {
-  if (!roster_.entries[event.process].isSymmetric ||
+  if (!processTable_.entries[event.process].isSymmetric ||
       blueprint_.members[event.process].firstSymmetric == event.process) {
     return kNoEvent;
   }
@@ -166,15 +166,15 @@ void Machine::followMirror(const messages::Graph& graph, messages::Event& event)
   if (isAlike && event.kind == Kind::Send) {
     // A first message that goes to its sender, or holds its address, is like no other.
     if (mirror.to == event.to && mirror.delivery == event.delivery &&
-        roster_.entries[event.to].messages->equals(mirror.value, messageOf(event))) {
+        processTable_.entries[event.to].messages->equals(mirror.value, messageOf(event))) {
       event.follows = stamp;
     }
   }
-  if (isAlike || roster_.trouble) return;
-  roster_.trouble = {FailureKind::asymmetry,
-                     fmt::format("{} and {} are symmetric, but begin differently",
-                                 nameOf(mirror.process), nameOf(event.process)),
-                     event.process, positionOf(nodeOf(event).site)};
+  if (isAlike || processTable_.trouble) return;
+  processTable_.trouble = {FailureKind::asymmetry,
+                           fmt::format("{} and {} are symmetric, but begin differently",
+                                       nameOf(mirror.process), nameOf(event.process)),
+                           event.process, positionOf(nodeOf(event).site)};
 }
 
 const Stack<Stamp>& Machine::candidatesOf(const messages::Graph& graph,
@@ -251,7 +251,7 @@ void Machine::audit(messages::Graph& graph) {
     const Stack<Stamp>& events = graph.eventsOf(process);
     if (events.empty() && behaviourOf(process)[Behaviour::kStart].child == kNoNode) continue;
     const NodeId next = nextNode(graph, process);
-    if (roster_.trouble) return;
+    if (processTable_.trouble) return;
     behaviourOf(process).audit(next != Behaviour::kEnded ? next : graph[events.back()].node);
   }
 }
@@ -262,14 +262,15 @@ std::size_t Machine::memory() const {
   std::size_t size = 0;
   for (ProcessId process = 0; process < processes(); process++) {
     size += behaviours_[process]->size();
-    size += kNodesInMessage * roster_.entries[process].messages->size();
+    size += kNodesInMessage * processTable_.entries[process].messages->size();
   }
   return size;
 }
 
 void Machine::forget() {
   for (const std::unique_ptr<Behaviour>& behaviour : behaviours_) behaviour->forget();
-  for (Roster::Entry& entry : roster_.entries) entry.messages = blueprint_.makeMessages();
+  for (ProcessTable::Entry& entry : processTable_.entries)
+    entry.messages = blueprint_.makeMessages();
 }
 
 }  // namespace heddle::protocol

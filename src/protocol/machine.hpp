@@ -33,16 +33,16 @@ class Machine final : public messages::Predicates {
   [[nodiscard]] ProcessId processes() const { return behaviours_.size(); }
   [[nodiscard]] const detail::Blueprint& blueprint() const { return blueprint_; }
   [[nodiscard]] const Rules& rules() const { return rules_; }
-  [[nodiscard]] Roster& roster() { return roster_; }
+  [[nodiscard]] ProcessTable& processTable() { return processTable_; }
   [[nodiscard]] const std::string& nameOf(std::uint32_t process) const {
-    return roster_.entries[process].name;
+    return processTable_.entries[process].name;
   }
   [[nodiscard]] detail::Behaviour& behaviourOf(ProcessId process) { return *behaviours_[process]; }
   [[nodiscard]] const Node& nodeOf(const messages::Event& event) const {
     return (*behaviours_[event.process])[event.node];
   }
   [[nodiscard]] const void* messageOf(const messages::Event& send) const {
-    return roster_.entries[send.to].messages->at(send.value);
+    return processTable_.entries[send.to].messages->at(send.value);
   }
   [[nodiscard]] messages::DeliveryRules& delivery() { return delivery_; }
 
@@ -82,7 +82,7 @@ class Machine final : public messages::Predicates {
   detail::Blueprint blueprint_;
   Rules rules_;
   bool hasFaults_;
-  Roster roster_;
+  ProcessTable processTable_;
   std::vector<std::unique_ptr<detail::Behaviour>> behaviours_;
   std::vector<ProcessId> symmetric_;
   messages::DeliveryRules delivery_{*this};

@@ -111,7 +111,7 @@ std::optional<std::uint32_t> Monitors::step(Watcher& watcher, std::uint32_t stat
   if (const auto known = watcher.steps.find(key); known != watcher.steps.end()) {
     return known->second;
   }
-  const std::vector<Roster::Entry>& entries = machine_.roster().entries;
+  const std::vector<ProcessTable::Entry>& entries = machine_.processTable().entries;
   const std::optional<std::uint32_t> next = watcher.automaton->step(
       state, entries[send.process].address, entries[send.to].address, machine_.messageOf(send));
   return watcher.steps[key] = next;
@@ -131,7 +131,7 @@ bool Monitors::walk(const messages::Graph& graph, Watcher& watcher, bool isFull)
     for (std::uint32_t prefix = first; prefix < end; prefix++) {
       if (!extend(graph, watcher, prefix)) return false;
       if (prefixes_.size() - end <= kMostPrefixes && cuts_.size() <= 128 * kMostPrefixes) continue;
-      machine_.roster().trouble = {
+      machine_.processTable().trouble = {
           .kind = FailureKind::limit,
           .message = fmt::format("one execution has too many orders for the monitor of `{}`",
                                  watcher.monitor->property),

@@ -14,7 +14,8 @@ class Monitors {
  public:
   explicit Monitors(Machine& machine);
 
-  // The graph is one that nothing extends. With too many orders, it sets the roster's trouble.
+  // The graph is one that nothing extends. With too many orders, it sets the process table's
+  // trouble.
   [[nodiscard]] std::optional<Problem> check(const messages::Graph& graph, bool isFull);
 
   [[nodiscard]] std::size_t memory() const;

@@ -11,29 +11,31 @@ class ObserverList {
  public:
   explicit ObserverList(const std::vector<Observer*>& observers = {}) {
     for (Observer* observer : observers) {
-      seats_.push_back({observer, observer->is_thread_safe()});
+      entries_.push_back({observer, observer->is_thread_safe()});
       wantsSteps_ = wantsSteps_ || observer->wants_steps();
     }
   }
 
   [[nodiscard]] bool wantsSteps() const { return wantsSteps_; }
+  // Only while no other thread searches.
+  void endSteps() { wantsSteps_ = false; }
 
   template <typename Hook, typename... Arguments>
   void tell(Hook hook, const Arguments&... arguments) {
-    for (const Seat& seat : seats_) {
+    for (const Entry& entry : entries_) {
       std::unique_lock turn(turn_, std::defer_lock);
-      if (!seat.isThreadSafe) turn.lock();
-      (seat.observer->*hook)(arguments...);
+      if (!entry.isThreadSafe) turn.lock();
+      (entry.observer->*hook)(arguments...);
     }
   }
 
  private:
-  struct Seat {
+  struct Entry {
     Observer* observer;
     bool isThreadSafe;
   };
 
-  std::vector<Seat> seats_;
+  std::vector<Entry> entries_;
   bool wantsSteps_ = false;
   std::mutex turn_;
 };

@@ -1,3 +1,4 @@
+// The ready-made observers that count and collect a search's steps and executions.
 #include <heddle/protocol/observers.hpp>
 
 namespace heddle::protocol {

@@ -2,10 +2,9 @@
 
 #include <fmt/core.h>
 
-#include <charconv>
-
 #include "base/bytes.hpp"
-#include "workers/saved_file.hpp"
+#include "base/hash.hpp"
+#include "base/hex.hpp"
 
 namespace heddle::protocol {
 namespace {
@@ -23,11 +22,7 @@ struct Sealed {
 
 std::string toWord(const SavedFailure& failure) {
   const std::string bytes = toBytes(failure);
-  std::string word = fmt::format("{}{}", kPrefix, kVersion);
-  for (const unsigned char byte : toBytes(Sealed{bytes, workers::hashOf(bytes)})) {
-    word += fmt::format("{:02x}", byte);
-  }
-  return word;
+  return fmt::format("{}{}{}", kPrefix, kVersion, toHex(toBytes(Sealed{bytes, hashOf(bytes)})));
 }
 
 SavedFailure fromWord(std::string_view word) try {
@@ -38,14 +33,8 @@ SavedFailure fromWord(std::string_view word) try {
   if (!word.starts_with(kVersion)) {
     throw std::invalid_argument("this failure was saved in a version that this Heddle cannot read");
   }
-  std::string bytes;
-  for (word.remove_prefix(kVersion.size()); word.size() >= 2; word.remove_prefix(2)) {
-    unsigned char byte = 0;
-    if (std::from_chars(word.begin(), word.begin() + 2, byte, 16).ptr != word.begin() + 2) break;
-    bytes += static_cast<char>(byte);
-  }
-  const auto sealed = fromBytes<Sealed>(bytes);
-  if (!word.empty() || sealed.hash != workers::hashOf(sealed.bytes)) throw MalformedBytes();
+  const auto sealed = fromBytes<Sealed>(fromHex(word.substr(kVersion.size())));
+  if (sealed.hash != hashOf(sealed.bytes)) throw MalformedBytes();
   return fromBytes<SavedFailure>(sealed.bytes);
 } catch (const MalformedBytes&) {
   throw std::invalid_argument("this saved failure is damaged: it is cut short or altered");

@@ -47,6 +47,8 @@ Search::Search(const detail::Blueprint& blueprint, const Rules& rules, const Pol
 SearchResult Search::run() {
   DepthFirst::run();
   if (trouble()) result_.end = SearchResult::End::Halted;
+  // A worker now lists the branches that are left. They are never explored, so they are no steps.
+  if (result_.end == SearchResult::End::Bounded) observers_.endSteps();
   return result_;
 }
 
@@ -76,7 +78,8 @@ RunEnd Search::sample(std::uint64_t seed, std::uint64_t number) {
   return conclude();
 }
 
-// Fresh pages cost more than replays do, so a search earns its memory by its length.
+// Whether to forget the behaviour trees. Touching fresh pages costs more than replaying a process,
+// so the limit starts small, and grows with the number of runs.
 bool Search::wantsPause() const {
   constexpr std::uint64_t kLeastNodes = 1 << 13;
   const std::uint64_t earned = std::min(kLeastNodes + runs_ / 8, mostNodes_);
@@ -172,8 +175,8 @@ void Search::listRevisits() {
   }
 }
 
-// Every later event outside the send's past is known to be canonical. So no receive in the scope
-// reads from outside it.
+// Every later event outside the send's causal prefix is known to be canonical. So no receive in the
+// scope reads from outside it.
 bool Search::isCanonical(Stamp stamp) {
   const messages::Event& event = graph_[stamp];
   if (event.kind == Kind::Send) return event.partner > stamp;  // it made no revisit

@@ -21,7 +21,7 @@ struct Policy {
 
 struct Tally {
   std::array<std::uint64_t, 4> outcomes{};
-  bool wasCut = false;  // a process went past the most events
+  bool wasCut = false;  // a process reached its limit of events
 
   [[nodiscard]] std::uint64_t of(ExecutionKind outcome) const {
     return outcomes[static_cast<std::size_t>(outcome)];
@@ -45,8 +45,9 @@ class Search final : public DepthFirst<Search, messages::Graph, messages::Event,
   void onFailure(std::function<void(const Problem&)> hook) { onFailure_ = std::move(hook); }
   // Of the latest failing execution.
   [[nodiscard]] const Problem& problem() const { return problem_; }
-  // What keeps the search from going on at all. It is of no one execution.
-  [[nodiscard]] const std::optional<Problem>& trouble() { return machine_.roster().trouble; }
+  // A problem that ends the whole search and belongs to no single execution, such as a process that
+  // does not repeat itself.
+  [[nodiscard]] const std::optional<Problem>& trouble() { return machine_.processTable().trouble; }
   [[nodiscard]] const Tally& tally() const { return tally_; }
   [[nodiscard]] Machine& machine() { return machine_; }
   // Only tests change it.
@@ -99,7 +100,7 @@ class Search final : public DepthFirst<Search, messages::Graph, messages::Event,
   std::uint64_t runs_ = 0;
   std::uint64_t mostNodes_ = 1 << 17;
   std::uint64_t memoryFloor_ = 0;
-  Stack<Step> before_;  // the past of the send that revisits, without itself
+  Stack<Step> before_;  // the causal prefix of the send that revisits, without itself
 };
 
 }  // namespace heddle::protocol

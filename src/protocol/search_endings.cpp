@@ -1,4 +1,4 @@
-// How a run of the search has ended.
+// Judges a finished run: full, deadlocked, failed or non-terminating.
 #include <fmt/format.h>
 
 #include <bit>

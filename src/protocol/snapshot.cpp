@@ -3,7 +3,7 @@
 namespace heddle::protocol {
 
 std::string describeMessage(Machine& machine, const messages::Event& send) {
-  return machine.roster().entries[send.to].messages->describe(machine.messageOf(send));
+  return machine.processTable().entries[send.to].messages->describe(machine.messageOf(send));
 }
 
 ExecutionGraph Snapshot::copy() const {
@@ -19,7 +19,7 @@ ExecutionGraph Snapshot::copy() const {
 
 void Snapshot::addMessage(const messages::Event& send, GraphEvent& event) const {
   event.text = describeMessage(machine_, send);
-  event.message = machine_.roster().entries[send.to].messages->copy(send.value);
+  event.message = machine_.processTable().entries[send.to].messages->copy(send.value);
 }
 
 GraphEvent Snapshot::copyOf(Stamp stamp) const {

@@ -1,4 +1,6 @@
-// must-mc's trace, version 1. A fault is a nondet there, and non-termination an error.
+// TraceObserver, which writes a search's steps in version 1 of must-mc's trace format. That format
+// has no faults and no non-termination, so a fault appears as a `nondet` and non-termination as an
+// error.
 #include <fmt/core.h>
 
 #include <cstring>

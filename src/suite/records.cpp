@@ -3,10 +3,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cstring>
-#include <fstream>
 #include <nlohmann/json.hpp>
 
+#include "base/files.hpp"
+#include "base/hash.hpp"
 #include "options/launch.hpp"
 #include "report/json_reader.hpp"
 
@@ -27,22 +27,8 @@ std::string csvField(std::string_view text) {
   return field.find_first_of(",\"\r\n") == std::string::npos ? field : '"' + field + '"';
 }
 
-void write(const fs::path& path, const std::string& text, std::ios::openmode mode) {
-  std::ofstream file(path, mode);
-  if (file << text << std::flush) return;
-  const char* cause = std::strerror(errno);
-  throw std::runtime_error(fmt::format("cannot write `{}`: {}", path.string(), cause));
-}
-
 std::string toText(const Json& json) {
   return json.dump(-1, ' ', true, Json::error_handler_t::replace) + "\n";
-}
-
-// FNV-1a, which unlike std::hash is the same in every build.
-std::uint64_t hashOf(std::string_view text) {
-  std::uint64_t hash = 0xcbf29ce484222325;
-  for (const unsigned char byte : text) hash = (hash ^ byte) * 0x100000001b3;
-  return hash;
 }
 
 }  // namespace
@@ -158,8 +144,9 @@ OutputFolder::OutputFolder(fs::path folder) : folder_(std::move(folder)) {
     throw std::runtime_error(
         fmt::format("cannot make the folder `{}`: {}", folder_.string(), error.message()));
   }
-  write(folder_ / kSummaryFile,
-        "version,group,name,verdict,executions,blocked,seconds,message,trace\n", std::ios::trunc);
+  writeFile(folder_ / kSummaryFile,
+            "version,group,name,verdict,executions,blocked,seconds,message,trace\n",
+            std::ios::trunc);
 }
 
 void OutputFolder::add(const Test& test, const std::optional<Outcome>& outcome) const {
@@ -168,7 +155,7 @@ void OutputFolder::add(const Test& test, const std::optional<Outcome>& outcome) 
       fmt::format("{},{},{},", kSchemaVersion, csvField(test.group), csvField(test.name));
   if (outcome) {
     const std::string trace = fileStemOf(test) + ".txt";
-    write(folder_ / trace, withoutColours(outcome->report), std::ios::trunc);
+    writeFile(folder_ / trace, withoutColours(outcome->report), std::ios::trunc);
     row +=
         fmt::format("{},{},{},{:.3f},{},{}\n", nameOf(outcome->verdict), outcome->executions,
                     outcome->blocked, outcome->seconds,
@@ -176,7 +163,7 @@ void OutputFolder::add(const Test& test, const std::optional<Outcome>& outcome) 
   } else {
     row += fmt::format("ignored,,,,{},\n", csvField(test.ignoredBecause));
   }
-  write(folder_ / kSummaryFile, row, std::ios::app);
+  writeFile(folder_ / kSummaryFile, row, std::ios::app);
 }
 
 }  // namespace heddle::suite

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "report/document.hpp"
-#include "suite/suite.hpp"
+#include "suite/test.hpp"
 
 namespace heddle::suite {
 

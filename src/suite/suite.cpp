@@ -2,8 +2,8 @@
 
 #include <poll.h>
 
-#include <csignal>
-
+#include <fmt/core.h>
+#include "base/memory_cap.hpp"
 #include "report/text.hpp"
 #include "suite/child.hpp"
 #include "suite/console.hpp"
@@ -51,6 +51,7 @@ class Run {
       Settings settings = tests_[started_].settings;
       settings.colour = console_.hasColour();
       settings.workers = jobs_;
+      settings.maxMemoryMiB = MemoryCap(settings.maxMemoryMiB).mostMiB();  // one default for all
       settings.tokenPipe = tokens_.path();
       running_.try_emplace(started_, tests_[started_], settings, options_.graceSeconds);
     }
@@ -97,7 +98,6 @@ class Run {
 }  // namespace
 
 int run(const std::vector<Test>& tests, const Options& options) {
-  std::signal(SIGCHLD, SIG_DFL);  // if it came to us ignored, no child could be awaited
   return Run(tests, options).run();
 }
 

@@ -1,39 +1,38 @@
-// The cores that no test is using, as bytes in a pipe. A large test takes one for each further
-// worker, and puts them back when it ends. One that is killed only leaves fewer for the others.
+// Shares out the cores that no test is using, as make's jobserver does: each is a byte in a pipe.
+// A large test takes one for each further worker, and puts them back when it ends. A test that is
+// killed loses its bytes, which only leaves fewer cores for the others.
 #pragma once
 
 #include <fcntl.h>
-#include <fmt/core.h>
 #include <unistd.h>
 
-#include <array>
+#include <charconv>
 #include <string>
+
+#include "base/files.hpp"
 
 namespace heddle::suite {
 
 class Tokens {
  public:
-  Tokens() {
-    if (pipe2(ends_.data(), O_CLOEXEC | O_NONBLOCK) != 0) ends_ = {-1, -1};
-  }
-  Tokens(const Tokens&) = delete;
-  Tokens& operator=(const Tokens&) = delete;
-  ~Tokens() {
-    for (const int end : ends_) close(end);
-  }
-
   // For Settings::tokenPipe.
-  [[nodiscard]] std::string path() const {
-    return fmt::format("/proc/{}/fd/{}", getpid(), ends_[0]);
+  [[nodiscard]] std::string path() const { return pipe_.reader.path(); }
+  // The process of the suite whose `path` this is, or 0.
+  [[nodiscard]] static pid_t ownerOf(std::string_view path) {
+    constexpr std::string_view kFolder = "/proc/";
+    pid_t owner = 0;
+    if (path.starts_with(kFolder))
+      std::from_chars(path.begin() + kFolder.size(), path.end(), owner);
+    return owner;
   }
 
-  // So many cores in all are now idle for good.
+  // `cores` is the total, over all calls, of the cores that no test will start on any more.
   void release(std::size_t cores) {
-    while (released_ < cores && write(ends_[1], "+", 1) == 1) released_++;
+    while (released_ < cores && write(pipe_.writer.number(), "+", 1) == 1) released_++;
   }
 
  private:
-  std::array<int, 2> ends_{};
+  Pipe pipe_ = makePipe(O_NONBLOCK);
   std::size_t released_ = 0;
 };
 

@@ -4,6 +4,7 @@
 
 #include <chrono>
 
+#include "base/memory_cap.hpp"
 #include "explore/search.hpp"
 #include "litmus/race.hpp"
 #include "report/bounds.hpp"
@@ -29,7 +30,9 @@ class Checker final : public Program {
 
   report::Result explore() {
     const auto start = std::chrono::steady_clock::now();
-    const SearchResult search = Search(*this, settings_.search).run();
+    Search explorer(*this, settings_.search);
+    explorer.pauseWhen([&] { return memory_.isReached(); });
+    const SearchResult search = explorer.run();
     const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - start;
     result_.exploreSeconds = elapsed.count();
     result_.model = settings_.search.model;
@@ -84,6 +87,8 @@ class Checker final : public Program {
     if (search.pruned != 0) add(report::describePreemptionBound(settings_.search));
     if (search.end == SearchResult::End::Bounded) {
       add(report::describeExecutionBound(settings_.search));
+    } else if (search.end == SearchResult::End::Paused) {
+      add(memory_.describe());
     } else if (search.end == SearchResult::End::TimedOut) {
       add(fmt::format("the time limit of {} s ended the search", settings_.search.timeoutSeconds));
     }
@@ -92,6 +97,7 @@ class Checker final : public Program {
   const Source& source_;
   const std::string& file_;
   const Settings& settings_;
+  MemoryCap memory_{settings_.maxMemoryMiB};
   std::uint64_t unroll_;
   Interpreter interpreter_;
   analyses::RobustnessCheck robustness_;

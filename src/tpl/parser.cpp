@@ -3,6 +3,7 @@
 
 #include <fmt/core.h>
 
+#include "tpl/locations.hpp"
 #include "tpl/thread_parser.hpp"
 
 namespace heddle::tpl {

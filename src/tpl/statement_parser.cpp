@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "tpl/expression_parser.hpp"
-#include "tpl/thread_parser.hpp"
+#include "tpl/locations.hpp"
 
 namespace heddle::tpl {
 

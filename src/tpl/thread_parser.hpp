@@ -8,8 +8,4 @@ namespace heddle::tpl {
 // Adds the thread whose name is next, and the hidden location if it is the first to need that.
 void parseThread(Lexer& lexer, Source& source);
 
-// kNone if there is none of that name.
-[[nodiscard]] std::uint32_t findLocation(const Source& source, std::string_view name);
-[[nodiscard]] std::uint32_t takeLocation(Lexer& lexer, const Source& source);
-
 }  // namespace heddle::tpl

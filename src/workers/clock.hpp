@@ -1,4 +1,4 @@
-// Times, in seconds.
+// Reads the monotonic clock and processor time, in seconds.
 #pragma once
 
 #include <ctime>

@@ -8,6 +8,7 @@
 #include "report/print.hpp"
 #include "workers/clock.hpp"
 #include "workers/forked_pool.hpp"
+#include "workers/memory_share.hpp"
 #include "workers/shards.hpp"
 
 namespace heddle::workers {
@@ -17,6 +18,8 @@ constexpr unsigned kMostForkedWorkers = 1024;
 constexpr double kNever = HUGE_VAL;
 constexpr double kSecondsToEstimate = 1.2;
 constexpr double kSecondsToRecall = 2;
+// A worker may go on growing until it answers. One that does not answer only loses its lease.
+constexpr double kSecondsToRecallOutOfMemory = 0.2;
 constexpr double kMostSecondsBetweenSaves = 30;
 // Once a worker has halted, the work before it gets at least this long to halt too.
 constexpr double kSecondsForEarlierHalts = 2;
@@ -47,7 +50,8 @@ Coordinator::Coordinator(std::unique_ptr<Engine> engine, const Settings& setting
                                own_.serve(link);
                              })),
       pool_(pool != nullptr && !needsOneWorker(settings) ? *pool : *forked_),
-      dispatcher_(program_, queue_, own_, pool_) {}
+      dispatcher_(program_, queue_, own_, pool_),
+      memory_(memoryCapOf(settings)) {}
 
 void Coordinator::saveWith(std::function<void(const SearchState&)> save) {
   save_ = std::move(save);
@@ -66,7 +70,8 @@ void Coordinator::resumeFrom(SearchState state) {
   queue_.reset(std::move(state.left), state.done);
 }
 
-// The other shards may never learn the refinement, so their shares no longer fit with any of ours.
+// A refinement changes how the search divides into shares, and the other shards may never learn it.
+// So a shard that has already taken its share now checks the whole search.
 void Coordinator::restart() {
   isWhole_ = isWhole_ || partition_ != 0;
   partition_ = 0;
@@ -132,16 +137,16 @@ std::optional<Outcome> Coordinator::begin() {
 Outcome Coordinator::estimateOnly() {
   const double seconds = std::min(kSecondsToEstimate, session_.deadline - now());
   // A short stretch of the search itself gives its speed, which the estimator's runs would not.
-  const Report trial = own_.work({.works = {{}}, .seconds = seconds / 12},
-                                 [&] { return now() > session_.start + seconds; });
-  if (trial.halt) return haltedHere(*trial.halt, trial.tallies.front());
+  const Report stretch = own_.work({.works = {{}}, .seconds = seconds / 12},
+                                   [&] { return now() > session_.start + seconds; });
+  if (stretch.halt) return haltedHere(*stretch.halt, stretch.tallies.front());
   const std::array<Subtree, 1> whole{};
   EstimateResult result = estimateSize(own_.search(), whole, seconds, settings_.seed);
   if (result.hasHalted) {
-    return haltedHere(own_.describeHalt(), trial.tallies.front());
+    return haltedHere(own_.describeHalt(), stretch.tallies.front());
   }
-  const Tally& tally = trial.tallies.front();
-  if (trial.rest.empty() && result.estimate) {
+  const Tally& tally = stretch.tallies.front();
+  if (stretch.rest.empty() && result.estimate) {
     result.estimate->executions = static_cast<double>(tally.executions);
     result.estimate->blocked = static_cast<double>(tally.blocked);
     result.estimate->isExact = true;
@@ -149,7 +154,7 @@ Outcome Coordinator::estimateOnly() {
   return {.end = Outcome::End::Estimated,
           .tally = tally,
           .estimate = std::move(result.estimate),
-          .runsPerSecond = static_cast<double>(tally.runs()) / trial.processorSeconds};
+          .runsPerSecond = static_cast<double>(tally.runs()) / stretch.processorSeconds};
 }
 
 std::optional<Outcome::End> Coordinator::findEnd() {
@@ -159,6 +164,7 @@ std::optional<Outcome::End> Coordinator::findEnd() {
     session_.haltDeadline = now() + std::max(kSecondsForEarlierHalts, now() - session_.start);
   }
   if (queue_.isHaltFirst() || now() > session_.haltDeadline) return End::Halted;
+  if (memory_.isReached() || dispatcher_.isOutOfMemory()) return End::OutOfMemory;
   if (!dispatcher_.trouble().empty()) return End::Troubled;
   if (isInterrupted != 0) return End::Interrupted;
   const std::uint64_t bound = settings_.search.maxExecutions;
@@ -169,7 +175,9 @@ std::optional<Outcome::End> Coordinator::findEnd() {
 }
 
 Outcome Coordinator::conclude(Outcome::End end) {
-  if (!queue_.isHaltFirst()) dispatcher_.recall(kSecondsToRecall);
+  const bool isOutOfMemory = end == Outcome::End::OutOfMemory;
+  if (!queue_.isHaltFirst())
+    dispatcher_.recall(isOutOfMemory ? kSecondsToRecallOutOfMemory : kSecondsToRecall);
   dispatcher_.forget();
   progress_.clear();
   if (save_ && !queue_.isEmpty()) save_(state());
@@ -177,8 +185,10 @@ Outcome Coordinator::conclude(Outcome::End end) {
                   .tally = queue_.done(),
                   .estimate = std::move(session_.estimate),
                   .runsPerSecond = runsPerSecond(),
-                  .trouble = dispatcher_.trouble()};
+                  .trouble = isOutOfMemory ? memory_.describe() : dispatcher_.trouble(),
+                  .isOutOfMemory = isOutOfMemory && !queue_.isEmpty()};
   if (queue_.halt()) {
+    outcome.isOutOfMemory = memory_.isReached();
     outcome.end = Outcome::End::Halted;
     outcome.tally = queue_.doneAtHalt();
     outcome.halt = queue_.halt();
@@ -202,13 +212,16 @@ void Coordinator::work() {
   double due = std::min({session_.deadline, session_.haltDeadline, session_.nextSave,
                          session_.nextProgress, queue_.halt() ? kNever : session_.nextForecast});
   if (pool_.mayGrow()) due = std::min(due, now() + (spent < secondsAlone_ ? secondsAlone_ : 0.2));
-  const double seconds = std::max(due - now(), 0.0);
+  double seconds = std::max(due - now(), 0.0);
 
   if (dispatcher_.workers() == 0) {
+    // A run that the memory cap ends loses its lease, so even a lone worker reports now and then.
+    seconds = std::min(seconds, std::clamp(spent, 1.0, kMostSecondsBetweenSaves));
     const std::uint64_t bound = settings_.search.maxExecutions;
     const std::uint64_t made = queue_.done().executions - session_.before.executions;
-    dispatcher_.workHere({.seconds = seconds, .mostExecutions = bound == 0 ? 0 : bound - made},
-                         [&] { return isInterrupted != 0 || now() > session_.deadline; });
+    dispatcher_.workHere(
+        {.seconds = seconds, .mostExecutions = bound == 0 ? 0 : bound - made},
+        [&] { return isInterrupted != 0 || now() > session_.deadline || memory_.isReached(); });
   } else {
     // The coordinator must keep up with the reports, however many workers there are.
     const double slice = std::max(0.5, 0.01 * static_cast<double>(dispatcher_.workers()));
@@ -221,7 +234,8 @@ double Coordinator::runsPerSecond() const {
          (now() - session_.start);
 }
 
-// Takes about a fiftieth of the time.
+// Estimates the work that is left, and turns to sampling if it cannot be done in time. All the
+// estimates together take about a fiftieth of the search's time.
 std::optional<Outcome> Coordinator::forecast() {
   const double spent = now() - session_.start;
   session_.nextForecast = now() + std::min(spent, (session_.deadline - session_.start) / 4);

@@ -1,10 +1,11 @@
-// One search from start to end: its workers, its limits, its saving and its fall back to sampling.
+// One search from start to end: its workers, its limits, its saving and its fallback to sampling.
 //
 // It begins in this process alone, so that a small search pays for none of that.
 #pragma once
 
 #include <memory>
 
+#include "base/memory_cap.hpp"
 #include "explore/estimate.hpp"
 #include "options/settings.hpp"
 #include "workers/dispatcher.hpp"
@@ -19,6 +20,7 @@ struct Outcome {
     Halted,
     TimedOut,
     Bounded,  // by the number of executions
+    OutOfMemory,
     Interrupted,
     Troubled,
     Estimated,
@@ -30,12 +32,13 @@ struct Outcome {
   Graph* haltedGraph = nullptr;      // if the halt was this process's latest run
   std::optional<Estimate> estimate;  // of the whole
   double runsPerSecond = 0;
-  std::string trouble;
+  std::string trouble;         // the cause of Troubled and of OutOfMemory
+  bool isOutOfMemory = false;  // also when the program has halted a run for that reason
 };
 
 class Coordinator {
  public:
-  // Without a worker pool it forks its own workers, as the settings allow.
+  // Without a `pool` it forks its own workers, as the settings allow.
   Coordinator(std::unique_ptr<Engine> engine, const Settings& settings, WorkerPool* pool = nullptr);
   Coordinator(SharedProgram& program, const Settings& settings, WorkerPool* pool = nullptr)
       : Coordinator(makeMemoryEngine(program, settings.search), settings, pool) {}
@@ -44,7 +47,7 @@ class Coordinator {
   // SIGINT and SIGTERM then end the run, not the process.
   void saveWith(std::function<void(const SearchState&)> save);
   void resumeFrom(SearchState state);
-  // Forgets all runs, since the program has learnt a refinement.
+  // Forgets all runs. Call it when the program has learnt a refinement.
   void restart();
 
   // A `timeout` of 0 is none. With `maySample`, time that cannot finish the search goes to
@@ -52,6 +55,7 @@ class Coordinator {
   [[nodiscard]] Outcome run(double timeout, bool maySample);
 
   [[nodiscard]] SearchState state() const;
+  [[nodiscard]] const Settings& settings() const { return settings_; }
   [[nodiscard]] const Statistics& statistics() const { return dispatcher_.statistics(); }
   void setSecondsAlone(double seconds) { secondsAlone_ = seconds; }
 
@@ -74,6 +78,7 @@ class Coordinator {
   WorkQueue queue_;
   Dispatcher dispatcher_;
   ProgressLine progress_;
+  MemoryCap memory_;
   std::function<void(const SearchState&)> save_;
   double secondsAlone_ = 0.03;
 

@@ -110,6 +110,7 @@ void Dispatcher::collect(double seconds) {
   auto report = fromBytes<Report>(*message->bytes);
   statistics_.bytes += message->bytes->size();
   statistics_.workerSeconds[message->worker] += report.processorSeconds;
+  isOutOfMemory_ = isOutOfMemory_ || report.isOutOfMemory;
   if (batch.empty()) return;
   program_.addNotes(report.notes);
   settle(batch, std::move(report));

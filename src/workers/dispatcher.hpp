@@ -1,5 +1,6 @@
-// Keeps a worker pool busy with a work queue's work. An idle worker gets the earliest that is
-// available. When there is none, a busy worker is asked to hand back what it has not done.
+// Shares out the work queue among the workers, by work stealing. An idle worker gets a *lease* of
+// the earliest items that are available. When there are none, a busy worker is asked to hand back
+// what it has not done.
 #pragma once
 
 #include "workers/work_queue.hpp"
@@ -23,21 +24,24 @@ class Dispatcher {
   Dispatcher(Knowledge& program, WorkQueue& queue, Worker& own, WorkerPool& pool)
       : program_(program), queue_(queue), own_(own), pool_(pool) {}
 
-  // The leases that are out no longer count. Call it before the work queue is reset.
+  // Disowns the leases that are out, so that their reports are ignored. Call it before the queue is
+  // reset.
   void forget();
   void hire();
   [[nodiscard]] std::size_t workers() const { return assignments_.size(); }
 
-  // `terms` is a lease without works. This is for when there are no workers.
+  // Does one lease in this process, for when there are no workers. `terms` is a lease with no items
+  // yet.
   void workHere(Lease terms, const std::function<bool()>& isInterrupted);
-  // Hands out work, and waits so long for one report.
+  // Hands out work, and waits up to `seconds` for one report.
   void workThere(const Lease& terms, double seconds);
-  // Asks for all reports, and waits so long for them. Work that is still out stays in the work
-  // queue.
+  // Asks for all reports, and waits up to `seconds` for them. Unreported work stays in the queue.
   void recall(double seconds);
 
   // Why some work cannot be done, if so.
   [[nodiscard]] const std::string& trouble() const { return trouble_; }
+  // Whether a worker has reported that it has reached its own cap.
+  [[nodiscard]] bool isOutOfMemory() const { return isOutOfMemory_; }
   [[nodiscard]] const Statistics& statistics() const { return statistics_; }
 
  private:
@@ -60,6 +64,7 @@ class Dispatcher {
   WorkerPool& pool_;
   std::vector<Assignment> assignments_;
   std::string trouble_;
+  bool isOutOfMemory_ = false;
   Statistics statistics_;
 };
 

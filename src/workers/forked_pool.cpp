@@ -2,17 +2,16 @@
 
 #include <fcntl.h>
 #include <poll.h>
-#include <sys/prctl.h>
 #include <sys/socket.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
-#include <array>
 #include <cerrno>
 #include <cmath>
-#include <csignal>
-#include <cstdio>
+#include <system_error>
 #include <vector>
+
+#include "base/files.hpp"
+#include "base/process.hpp"
 
 namespace heddle::workers {
 namespace {
@@ -68,22 +67,20 @@ class ForkedPool final : public WorkerPool {
       : most_(most), tokenPipe_(std::move(tokenPipe)), serve_(std::move(serve)) {}
 
   ~ForkedPool() override {
-    for (Process& process : processes_) end(process);
-    if (tokens_ < 0) return;
+    processes_.clear();
     const std::string borrowed(borrowed_, '+');
-    [[maybe_unused]] const ssize_t written = write(tokens_, borrowed.data(), borrowed.size());
-    close(tokens_);
+    if (borrowed_ != 0) static_cast<void>(write(tokens_.number(), borrowed.data(), borrowed_) > 0);
   }
 
   std::size_t hire() override {
     const std::size_t allowed = tokenPipe_.empty() ? most_ : 1 + borrow();
     while (allowed > 1 && processes_.size() < allowed) {
-      const Process process = start();
-      if (process.id < 0) {
+      Process process = start();
+      if (process.child.id() == 0) {
         most_ = processes_.size();  // the system has no room for more
         break;
       }
-      processes_.push_back(process);
+      processes_.push_back(std::move(process));
     }
     return processes_.size();
   }
@@ -92,9 +89,9 @@ class ForkedPool final : public WorkerPool {
 
   void send(std::size_t worker, const std::string& message) override {
     Process& process = processes_[worker];
-    if (process.id < 0) process = start();
-    if (process.id < 0) return unstarted_.push_back(worker);
-    sendMessage(process.socket, message);
+    if (process.child.id() == 0) process = start();
+    if (process.child.id() == 0) return unstarted_.push_back(worker);
+    sendMessage(process.socket.number(), message);
   }
 
   std::optional<Message> receive(double seconds) override {
@@ -105,64 +102,45 @@ class ForkedPool final : public WorkerPool {
     }
     std::vector<pollfd> waits;
     waits.reserve(processes_.size());
-    for (const Process& process : processes_) waits.push_back({process.socket, POLLIN, 0});
+    for (const Process& process : processes_) waits.push_back({process.socket.number(), POLLIN, 0});
     if (poll(waits.data(), waits.size(), static_cast<int>(std::ceil(seconds * 1000))) <= 0) {
       return std::nullopt;
     }
     do {
       turn_ = (turn_ + 1) % waits.size();
     } while (waits[turn_].revents == 0);
-    Message message{turn_, receiveMessage(processes_[turn_].socket)};
-    if (!message.bytes) end(processes_[turn_]);
+    Message message{turn_, receiveMessage(processes_[turn_].socket.number())};
+    if (!message.bytes) processes_[turn_] = {};
     return message;
   }
 
  private:
   struct Process {
-    pid_t id = -1;
-    int socket = -1;
+    Descriptor socket;
+    Subprocess child;
   };
 
   std::size_t borrow() {
-    if (tokens_ < 0) tokens_ = open(tokenPipe_.c_str(), O_RDWR | O_NONBLOCK | O_CLOEXEC);
+    if (tokens_.number() < 0)
+      tokens_ = Descriptor(open(tokenPipe_.c_str(), O_RDWR | O_NONBLOCK | O_CLOEXEC));
     char token = 0;
-    while (1 + borrowed_ < most_ && tokens_ >= 0 && read(tokens_, &token, 1) == 1) borrowed_++;
+    while (1 + borrowed_ < most_ && read(tokens_.number(), &token, 1) == 1) borrowed_++;
     return borrowed_;
   }
 
-  Process start() {
-    std::array<int, 2> sockets{};
-    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, sockets.data()) != 0) return {};
-    std::signal(SIGCHLD, SIG_DFL);  // if it came to us ignored, a dead child's id could be reused
-    std::fflush(nullptr);
-    const pid_t parent = getpid();
-    const pid_t child = fork();
-    if (child == 0) {
-      close(sockets[0]);
-      becomeWorker(parent, sockets[1]);
-    }
-    close(sockets[1]);
-    if (child > 0) return {child, sockets[0]};
-    close(sockets[0]);
+  // Gives no child if the system refuses one.
+  Process start() try {
+    std::pair<Descriptor, Descriptor> sockets = makeSocketPair();
+    Subprocess child = Subprocess::fork([&] {
+      sockets.first = {};
+      for (Process& sibling : processes_) sibling.socket = {};
+      SocketLink link(sockets.second.number());
+      serve_(link);
+      return 0;
+    });
+    return {std::move(sockets.first), std::move(child)};
+  } catch (const std::system_error&) {
     return {};
-  }
-
-  [[noreturn]] void becomeWorker(pid_t parent, int socket) noexcept {
-    prctl(PR_SET_PDEATHSIG, SIGKILL);
-    if (getppid() != parent) _exit(0);
-    for (const Process& sibling : processes_) close(sibling.socket);
-    SocketLink link(socket);
-    serve_(link);
-    _exit(0);
-  }
-
-  static void end(Process& process) {
-    if (process.id < 0) return;
-    kill(process.id, SIGKILL);
-    while (waitpid(process.id, nullptr, 0) < 0 && errno == EINTR) {
-    }
-    close(process.socket);
-    process = {};
   }
 
   std::size_t most_;
@@ -172,7 +150,7 @@ class ForkedPool final : public WorkerPool {
   std::vector<std::size_t> unstarted_;
   std::size_t turn_ = 0;
   std::size_t borrowed_ = 0;
-  int tokens_ = -1;
+  Descriptor tokens_;
 };
 
 }  // namespace

@@ -9,6 +9,7 @@
 #include <filesystem>
 #include <fstream>
 
+#include "base/hash.hpp"
 #include "options/table.hpp"
 #include "report/text.hpp"
 #include "workers/recipe.hpp"

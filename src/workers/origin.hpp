@@ -1,4 +1,5 @@
-// Whether a saved file is of this search.
+// Decides whether a saved file belongs to this check: the same program, arguments, settings and
+// build of Heddle.
 #pragma once
 
 #include <span>

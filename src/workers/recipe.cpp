@@ -1,12 +1,10 @@
 #include "workers/recipe.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
-#include <charconv>
 #include <filesystem>
 
 #include "base/bytes.hpp"
+#include "base/hex.hpp"
 
 namespace heddle::workers {
 namespace {
@@ -22,21 +20,10 @@ std::string nameOf(const SourceFile& file) { return std::filesystem::path(file.p
 
 }  // namespace
 
-std::string encodeRecipe(const Recipe& recipe) {
-  std::string text;
-  for (const char byte : toBytes(recipe))
-    text += fmt::format("{:02x}", static_cast<std::uint8_t>(byte));
-  return text;
-}
+std::string encodeRecipe(const Recipe& recipe) { return toHex(toBytes(recipe)); }
 
 Recipe decodeRecipe(const std::string& text) {
-  std::string bytes;
-  for (std::size_t at = 0; at + 1 < text.size(); at += 2) {
-    std::uint8_t byte = 0;
-    if (std::from_chars(&text[at], &text[at + 2], byte, 16).ec != std::errc{})
-      throw MalformedBytes();
-    bytes += static_cast<char>(byte);
-  }
+  const std::string bytes = fromHex(text);
   ByteReader reader(bytes);
   Recipe recipe{.sources = reader.next<std::vector<SourceFile>>(),
                 .flags = reader.next<std::vector<std::string>>(),

@@ -5,6 +5,7 @@
 
 #include <filesystem>
 
+#include "base/files.hpp"
 #include "report/text.hpp"
 #include "workers/origin.hpp"
 
@@ -29,9 +30,17 @@ std::string keepCopy(const std::string& path) {
   }
 }
 
+// Only Heddle itself asks for a result file: for a test of a suite, or for a further search of its
+// own. Those take no --resume, and nor does a replay.
+bool canBeResumed(const Settings& settings) {
+  return settings.resultFile.empty() && !settings.replay;
+}
+
 }  // namespace
 
 void ResumeFile::attach(Coordinator& coordinator, const std::function<Origin()>& findOrigin) {
+  coordinator_ = &coordinator;
+  findOrigin_ = findOrigin;
   if (path_.empty()) return;
   const Origin origin = findOrigin();
   if (std::error_code ignored; std::filesystem::exists(path_, ignored)) {
@@ -67,6 +76,10 @@ void ResumeFile::attach(Coordinator& coordinator, const std::function<Origin()>&
 void ResumeFile::conclude(const Outcome& outcome, bool hasFailed,
                           std::vector<std::string>& remarks) {
   remarks.insert(remarks.end(), remarks_.begin(), remarks_.end());
+  if (path_.empty() && outcome.isOutOfMemory && !hasFailed && outcome.tally.runs() != 0 &&
+      outcome.tally.samples == 0 && canBeResumed(coordinator_->settings())) {
+    remarks.push_back(saveInTemporaryFile());
+  }
   isSpent_ = !path_.empty() && outcome.end == Outcome::End::Finished;
   if (isSpent_) return;
   if (!saveError_.empty()) {
@@ -75,6 +88,21 @@ void ResumeFile::conclude(const Outcome& outcome, bool hasFailed,
     remarks.push_back(
         fmt::format("the rest of the search is saved in `{}`; the same command goes on", path_));
   }
+}
+
+// Returns a remark that says how it went.
+std::string ResumeFile::saveInTemporaryFile() const try {
+  constexpr std::string_view kExtension = ".resume";
+  std::string path =
+      std::filesystem::temp_directory_path() / fmt::format("heddle-XXXXXX{}", kExtension);
+  if (Descriptor(mkstemps(path.data(), kExtension.size())).number() < 0) {
+    throw std::system_error(errno, std::generic_category(), "cannot make a temporary file");
+  }
+  writeSavedFile(path, {SavedFile::Kind::Resume, findOrigin_(), coordinator_->state()});
+  return fmt::format("the rest of the search is saved; to go on, add --resume {}",
+                     workers::quoted(path));
+} catch (const std::runtime_error& error) {
+  return fmt::format("the work is not saved: {}", error.what());
 }
 
 void ResumeFile::cleanUp() const {

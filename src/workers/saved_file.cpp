@@ -11,9 +11,7 @@
 #include <cstring>
 #include <filesystem>
 #include <fstream>
-
-#define XXH_INLINE_ALL
-#include <xxhash.h>
+#include "base/hash.hpp"
 
 namespace heddle::workers {
 namespace {
@@ -103,10 +101,6 @@ std::filesystem::path targetOf(const std::string& path) {
 }
 
 }  // namespace
-
-std::uint64_t hashOf(std::string_view bytes, std::uint64_t seed) {
-  return XXH3_64bits_withSeed(bytes.data(), bytes.size(), seed);
-}
 
 std::string readWholeFile(const std::string& path) {
   const int descriptor = open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK);

@@ -52,8 +52,6 @@ struct SavedFile {
   std::string failure;  // where it is, for a debugger, in the program's own terms
 };
 
-[[nodiscard]] std::uint64_t hashOf(std::string_view bytes, std::uint64_t seed = 0);
-
 // These throw FileError.
 [[nodiscard]] std::string readWholeFile(const std::string& path);
 [[nodiscard]] SavedFile readSavedFile(const std::string& path, SavedFile::Kind kind);

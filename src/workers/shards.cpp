@@ -2,6 +2,7 @@
 
 #include <map>
 
+#include "base/hash.hpp"
 #include "workers/saved_file.hpp"
 
 namespace heddle::workers {

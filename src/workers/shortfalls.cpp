@@ -1,4 +1,4 @@
-// What a search that proves nothing did cover.
+// Words the reasons why a search is `incomplete`, and what it did cover.
 #include <fmt/core.h>
 
 #include <cmath>
@@ -59,6 +59,7 @@ std::vector<std::string> describeShortfalls(const Outcome& outcome, const Settin
     case Outcome::End::Interrupted:
       reasons.emplace_back("a signal stopped the search");
       break;
+    case Outcome::End::OutOfMemory:
     case Outcome::End::Troubled:
       reasons.push_back(outcome.trouble);
       break;

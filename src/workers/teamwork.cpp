@@ -6,7 +6,9 @@
 #include <csignal>
 #include <fstream>
 
+#include "base/hash.hpp"
 #include "workers/clock.hpp"
+#include "workers/memory_share.hpp"
 #include "workers/origin.hpp"
 
 namespace heddle::workers {
@@ -33,7 +35,8 @@ void serveAsRank(Worker& worker, std::unique_ptr<Link> link, const Settings& set
     std::signal(SIGINT, SIG_IGN);
     std::signal(SIGTERM, SIG_IGN);
   }
-  worker.serve(*link);
+  MemoryCap memory = memoryCapOf(settings);
+  worker.serve(*link, &memory);
   link.reset();
   if (!settings.receiptFile.empty()) std::ofstream(settings.receiptFile) << 0;
 }

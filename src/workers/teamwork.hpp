@@ -1,4 +1,5 @@
-// What every front end does and reports alike when ranks, shards or workers share its search.
+// What the checkers of compiled code and of protocols both need when ranks, shards or workers share
+// a search: joining in, and the parts of the result that describe the sharing.
 #pragma once
 
 #include "report/result.hpp"

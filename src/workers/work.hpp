@@ -15,8 +15,8 @@ namespace heddle::workers {
 class Knowledge {
  public:
   virtual ~Knowledge() = default;
-  // What changes the program's events. A run that learns a refinement halts, and the search
-  // restarts.
+  // A refinement changes which events the program makes, as when a reduction proves not to apply.
+  // So a run that learns one halts, and the search restarts.
   [[nodiscard]] virtual std::string refinements() const { return {}; }
   virtual void setRefinements(const std::string& /*refinements*/) {}
   // What only accumulates, such as assumptions. Adding the same again must change nothing.
@@ -30,7 +30,7 @@ class Knowledge {
 
 class SharedProgram : public Program, public Knowledge {};
 
-// Stored in files, as is Work: see ByteWriter.
+// Tally and Work are stored in files, so their members must not change; see base/bytes.hpp.
 struct Tally {
   std::uint64_t executions = 0;
   std::uint64_t blocked = 0;
@@ -69,7 +69,8 @@ struct Lease {
   std::uint64_t mostExecutions = 0;  // 0: any number
 };
 
-// The only way in which work counts. So a worker that dies has done nothing.
+// A worker's answer to a lease. Work counts only once it is reported, so the lease of a worker that
+// dies can simply be given to another.
 struct Report {
   std::vector<Tally> tallies;  // of each work that it began; all but the last are finished
   std::vector<Work> rest;      // of the last
@@ -77,6 +78,7 @@ struct Report {
   bool isMismatched = false;   // the program did not repeat the events of the last
   std::string notes;
   double processorSeconds = 0;
+  bool isOutOfMemory = false;
 };
 
 }  // namespace heddle::workers

@@ -1,7 +1,9 @@
-// The work that is left, in the order in which one worker would do it, and the counts of the rest.
+// The work that is left, in the order in which one worker would do it, and the counts of what is
+// done.
 //
-// A report replaces work by its counts and its remainder in one step. So at any moment the work
-// queue covers the whole search exactly once, and can be saved.
+// An item stays in the queue while a worker has it. The worker's report replaces it by its counts
+// and its remainder in one step. So at any moment the queue covers the whole search exactly once,
+// and can be saved.
 #pragma once
 
 #include <deque>
@@ -22,12 +24,13 @@ class WorkQueue {
  public:
   using Batch = std::vector<std::list<Entry>::iterator>;
 
-  // Ends the life of all batches.
+  // Invalidates every Batch.
   void reset(std::vector<Work> works, Tally done);
 
   [[nodiscard]] std::size_t available() const { return available_.size(); }
   [[nodiscard]] Batch take(std::size_t count);
   [[nodiscard]] static std::vector<Work> worksOf(const Batch& batch);
+  // False if the whole batch comes after a halt.
   [[nodiscard]] static bool matters(const Batch& batch);
   // Returns false, and changes nothing, if the report cannot be of this batch.
   [[nodiscard]] bool settle(const Batch& batch, Report report);
@@ -38,7 +41,7 @@ class WorkQueue {
   [[nodiscard]] std::vector<Work> left() const;
   [[nodiscard]] const Tally& done() const { return done_; }
 
-  // The earliest so far. Its work stays in the work queue, and none after it is handed out.
+  // The earliest halt so far. Its item stays in the queue, and no later item is handed out.
   [[nodiscard]] const std::optional<Halt>& halt() const { return halt_; }
   // Whether it is the one at which a single worker would stop, and with the same counts.
   [[nodiscard]] bool isHaltFirst() const { return halt_ && haltAt_ == entries_.begin(); }

@@ -70,13 +70,15 @@ Report Worker::expand(const Subtree& subtree) {
   return report;
 }
 
-void Worker::serve(Link& link) {
+void Worker::serve(Link& link, MemoryCap* memory) {
+  const auto isOutOfMemory = [&] { return memory != nullptr && memory->isReached(); };
   while (const std::optional<std::string> message = link.receive()) {
     if (message->empty()) continue;
     const auto lease = fromBytes<Lease>(*message);
     program_.setRefinements(lease.refinements);
     program_.addNotes(lease.notes);
-    Report report = work(lease, [&] { return link.hasMessage(); });
+    Report report = work(lease, [&] { return link.hasMessage() || isOutOfMemory(); });
+    report.isOutOfMemory = isOutOfMemory();
     report.notes = program_.notes();
     link.send(toBytes(report));
   }

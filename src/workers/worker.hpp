@@ -3,6 +3,7 @@
 
 #include <functional>
 
+#include "base/memory_cap.hpp"
 #include "workers/engine.hpp"
 #include "workers/worker_pool.hpp"
 
@@ -14,12 +15,14 @@ class Worker {
   Worker(SharedProgram& program, const SearchOptions& options, std::uint64_t seed)
       : Worker(makeMemoryEngine(program, options), seed) {}
 
-  // Leaves the lease's refinements and notes, and the report's notes, to the caller.
+  // The caller must have applied the lease's refinements and notes, and fills in the report's
+  // notes.
   [[nodiscard]] Report work(const Lease& lease, const std::function<bool()>& isInterrupted);
   // Makes just the first run of the subtree, whatever the time.
   [[nodiscard]] Report expand(const Subtree& subtree);
-  // Until it is dismissed.
-  void serve(Link& link);
+  // Answers leases until it is dismissed. Give it a cap if the coordinator cannot measure this
+  // process.
+  void serve(Link& link, MemoryCap* memory = nullptr);
 
   [[nodiscard]] Knowledge& knowledge() { return program_; }
   [[nodiscard]] Explorer& search() { return search_; }

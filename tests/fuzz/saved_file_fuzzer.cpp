@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include "base/check.hpp"
+#include "base/hash.hpp"
 #include "engine_run.hpp"
 #include "explore/subtree.hpp"
 #include "fuzzer.hpp"
@@ -17,7 +18,7 @@ constexpr auto kKind = workers::SavedFile::Kind::KIND;
 
 // With the right checksum, which no mutation would find.
 workers::SavedFile read(std::string bytes) {
-  const std::uint64_t hash = workers::hashOf(bytes);
+  const std::uint64_t hash = hashOf(bytes);
   for (int shift = 0; shift < 64; shift += 8) bytes += static_cast<char>(hash >> shift);
   static const int kFile = memfd_create("saved", 0);
   HEDDLE_CHECK(ftruncate(kFile, 0) == 0);

@@ -312,6 +312,8 @@ class GoogleTest(ProjectTest):
         self.assertEqual(self.sh("./own --gtest_list_tests"), "Early.\n  Adds\n  Assumes\n")
         self.assertRegex(self.sh("./own", 1), r"Adds \.\.\. ok.*\n.*Assumes \.\.\. FAILED")
         self.assertIn("checked as a whole", self.sh("./own", 1, HIDE_ARGUMENTS="1"))
+        capped = self.sh("./own --gtest_filter=*Adds", 3, HEDDLE_OPTIONS="--max-memory 1")
+        self.assertIn("the tests together reached their memory limit of 1 MiB", capped)
 
 
 class Samples(ProjectTest):

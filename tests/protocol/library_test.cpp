@@ -126,6 +126,11 @@ TEST(Limits, TheSummarySaysWhetherAnyWasReached) {
     for (int round = 0; round < 100; round++) co_await c.choose(2);
   });
   EXPECT_FALSE(explore(endless, {.threads = 2, .timeout = 0.05}).exhaustive);
+  for (const unsigned threads : {1, 2}) {
+    const Summary full = explore(endless, {.threads = threads, .max_memory_mib = 1});
+    EXPECT_TRUE(full.out_of_memory);
+    EXPECT_FALSE(full.ok());
+  }
 }
 
 TEST(Limits, ASearchOutgrowsWhatItRemembers) {

@@ -217,6 +217,13 @@ class Mistakes(Case):
         report = self.text(ODD, "--kind", "hangs", "--timeout", 0.1, code=3)
         self.assertIn("loops without a send", report)
 
+    def test_the_memory_cap_ends_a_search_and_a_process_that_makes_no_event(self) -> None:
+        for command in ([RAFT], [RAFT, "--keep-going"], [ODD, "--kind", "grows"]):
+            with self.subTest(command):
+                most = 1 if RAFT in command else 100
+                report = self.text(*command, "--max-memory", most, code=3)
+                self.assertIn(f"memory limit of {most} MiB", report)
+
     def test_users_text_cannot_drive_the_terminal(self) -> None:
         self.assertNotIn("\x1b", self.text(ODD, "--kind", "throws", code=1))
 

@@ -40,6 +40,12 @@ process 0             process 1
 )");
 }
 
+TEST(Observers, HearOfNoBranchBeyondTheBound) {
+  RecordingObserver recorder;
+  observe("? / nd(2) 0!1 0!2 / nd(2)", {.max_executions = 1}, recorder);
+  EXPECT_EQ(render(recorder.steps()).find("revisits"), std::string::npos);
+}
+
 TEST(Observers, AgreeWithEachOtherAndAcrossThreads) {
   const std::string program = "? ?? ?{1} / nd(2) 0!1 0!2 / ?? 0!3 / 2!4 0!2";
   CountingObserver counter;

@@ -24,6 +24,10 @@ int main(int argc, char** argv) {
       if (getpid() != first) std::raise(SIGILL);
     }
     while (kind == "never-ends") c.send(0, "again");
+    for (std::vector<std::string> hoard; kind == "grows" && hoard.size() < 1024;) {
+      hoard.emplace_back(1 << 20, 'x');
+      std::this_thread::sleep_for(std::chrono::milliseconds(1));
+    }
     while (kind == "hangs") std::this_thread::sleep_for(std::chrono::seconds(1));
   };
   const auto build = [&] {

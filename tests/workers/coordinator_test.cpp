@@ -8,6 +8,7 @@
 #include <csignal>
 #include <map>
 
+#include "base/hash.hpp"
 #include "engine_run.hpp"
 #include "explore/random.hpp"
 #include "generator.hpp"

@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include <fstream>
+#include "base/hash.hpp"
 
 namespace heddle::workers {
 namespace {

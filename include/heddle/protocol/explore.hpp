@@ -19,6 +19,8 @@ struct Config {
   double timeout = 0;  // seconds; 0: none
   Faults faults{};
   bool symmetry = true;  // if false, add_symmetric adds ordinary processes
+  // For this whole process. 0: half of the machine's or the container's memory.
+  std::uint64_t max_memory_mib = 0;
 };
 
 struct Failure {
@@ -41,6 +43,7 @@ struct Summary {
   std::uint64_t nonterminating = 0;
   bool exhaustive = false;        // every execution was explored to its end
   std::vector<Failure> failures;  // distinct ones, deadlocks too; at most 20 of each kind
+  bool out_of_memory = false;     // the search ended at Config::max_memory_mib
 
   // Whether this proves the protocol.
   [[nodiscard]] bool ok() const { return exhaustive && failures.empty(); }

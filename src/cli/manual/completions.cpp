@@ -1,3 +1,4 @@
+// Writes the shell completions of a command line.
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -17,7 +18,7 @@ std::string backslashed(std::string_view text, std::string_view special) {
 }
 
 // All three shells join adjacent words, but only fish minds a backslash in single quotes.
-std::string quoted(std::string_view text) {
+std::string singleQuoted(std::string_view text) {
   std::string result = "'";
   for (const char letter : text) result += letter == '\'' ? "'\\''" : std::string(1, letter);
   return result + "'";
@@ -50,10 +51,11 @@ std::string zshArguments(const CommandOutline& command) {
     for (const std::string& name : option.names) {
       const char* joint = name.starts_with("--") ? "=" : "+";
       const std::string description = backslashed(option.description, "[]\\");
-      text += " \\\n    " + quoted(option.value.empty()
-                                       ? fmt::format("*{}[{}]", name, description)
-                                       : fmt::format("*{}{}[{}]:{}:{}", name, joint, description,
-                                                     backslashed(option.value, ":"), action));
+      text +=
+          " \\\n    " + singleQuoted(option.value.empty()
+                                         ? fmt::format("*{}[{}]", name, description)
+                                         : fmt::format("*{}{}[{}]:{}:{}", name, joint, description,
+                                                       backslashed(option.value, ":"), action));
     }
   }
   return text + " \\\n    '*:file:_files'";
@@ -71,7 +73,7 @@ std::string fishLines(const CommandOutline& command, const std::string& start) {
     } else if (!option.value.empty()) {
       text += fmt::format(" -x -a '{}'", fmt::join(option.choices, " "));
     }
-    text += fmt::format(" -d {}\n", quoted(backslashed(option.description, "\\")));
+    text += fmt::format(" -d {}\n", singleQuoted(backslashed(option.description, "\\")));
   }
   return text;
 }
@@ -109,7 +111,7 @@ std::string toZshCompletion(const CommandOutline& program) {
   std::string list;
   std::string cases;
   for (const CommandOutline& command : program.commands) {
-    list += fmt::format("\n    {}", quoted(command.name + ":" + command.summary));
+    list += fmt::format("\n    {}", singleQuoted(command.name + ":" + command.summary));
     cases += fmt::format("{})\n  {}\n  ;;\n", command.name, zshArguments(command));
   }
   return fmt::format(R"({}if ((CURRENT == 2)); then
@@ -131,7 +133,7 @@ std::string toFishCompletion(const CommandOutline& program) {
   std::string text = fishLines(program, start + " -n __fish_use_subcommand");
   for (const CommandOutline& command : program.commands) {
     text += fmt::format("{} -n __fish_use_subcommand -f -a {} -d {}\n", start, command.name,
-                        quoted(command.summary));
+                        singleQuoted(command.summary));
     text += fishLines(command,
                       fmt::format("{} -n '__fish_seen_subcommand_from {}'", start, command.name));
   }

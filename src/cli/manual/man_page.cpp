@@ -1,3 +1,4 @@
+// Writes the man page of a command line.
 #include <fmt/format.h>
 
 #include <algorithm>

@@ -4,7 +4,7 @@ find_package(Threads REQUIRED)
 # What users link: one archive with all that it needs, so that their programs need only the standard
 # library.
 set(parts heddle_messages heddle_workers heddle_report heddle_page heddle_options heddle_explore
-  heddle_models heddle_graph)
+  heddle_models heddle_graph heddle_base)
 add_library(heddle_protocol STATIC arguments.cpp check.cpp main.cpp watchdog.cpp ../options.cpp)
 foreach(part IN LISTS parts)
   target_sources(heddle_protocol PRIVATE $<TARGET_OBJECTS:${part}>)

@@ -120,7 +120,7 @@ bool ProtocolCheck::replay(protocol::ObserverList& observers) {
   }
   if (mismatch.kind == workers::Mismatch::Kind::None) {
     Search search = makeSearch(observers);
-    bool& traps = search.machine().roster().trapsAtFailure;
+    bool& traps = search.machine().processTable().trapsAtFailure;
     traps = settings_.debug;
     if (reproduce(search, file.state.left.front().subtree)) {
       if (traps) std::raise(SIGTRAP);  // no one process has failed
@@ -142,7 +142,8 @@ void ProtocolCheck::searchInThreads(protocol::ObserverList& observers) {
                                 .stop_on_deadlock = !arguments_.keepsGoing,
                                 .timeout = settings_.search.timeoutSeconds,
                                 .faults = arguments_.rules.faults,
-                                .symmetry = arguments_.rules.symmetry};
+                                .symmetry = arguments_.rules.symmetry,
+                                .max_memory_mib = settings_.maxMemoryMiB};
   protocol::Conclusion conclusion =
       exploreInThreads(build_, config, observers, arguments_.rules.maxEvents);
   const protocol::Summary& summary = conclusion.summary;
@@ -157,6 +158,7 @@ void ProtocolCheck::searchInThreads(protocol::ObserverList& observers) {
     }
     result_.remarks.push_back(protocol::describeCounts(summary));
   }
+  if (summary.out_of_memory) addCut(MemoryCap(settings_.maxMemoryMiB).describe());
   if (conclusion.end == End::TimedOut || conclusion.end == End::Bounded) {
     const workers::Outcome outcome{.end = conclusion.end == End::TimedOut
                                               ? workers::Outcome::End::TimedOut

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cli/protocol/arguments.hpp"
-#include "protocol/team.hpp"
+#include "protocol/threaded_search.hpp"
 #include "workers/resume_file.hpp"
 
 namespace heddle::cli {

@@ -1,4 +1,4 @@
-// heddle::protocol::run.
+// heddle::protocol::run, the ready-made `main` that gives a protocol Heddle's options and reports.
 #include "cli/protocol/check.hpp"
 #include "cli/protocol/watchdog.hpp"
 #include "report/print.hpp"

@@ -12,14 +12,19 @@
 
 #include "report/print.hpp"
 #include "workers/clock.hpp"
+#include "workers/memory_share.hpp"
 
 namespace heddle::cli {
 namespace {
 
 constexpr unsigned kSecondsOfGrace = 10;
+// The search stops itself at its memory cap, and needs some room to save its work.
+constexpr std::uint64_t kMiBOfGrace = 128;
+constexpr int kPollMilliseconds = 50;
 
 // What the watching thread is told: one of these, or the number of a signal.
 constexpr char kSearchEnded = 0;
+constexpr char kOutOfMemory = 125;
 constexpr char kExited = 126;
 constexpr char kOverdue = 127;
 
@@ -37,17 +42,26 @@ void tellAndWait(int cause) {
   for (;;) pause();
 }
 
-char awaitCause(double timeout) {
+char awaitCause(double timeout, std::uint64_t mostMiB) {
+  MemoryCap memory(mostMiB + std::max(mostMiB / 4, kMiBOfGrace));
   const double deadline = workers::now() + 1.1 * timeout + kSecondsOfGrace;
   while (timeout <= 0 || workers::now() < deadline) {
     pollfd reader{.fd = channel[0], .events = POLLIN};
     char cause = 0;
-    if (poll(&reader, 1, 1000) > 0 && read(channel[0], &cause, 1) == 1) return cause;
+    if (poll(&reader, 1, kPollMilliseconds) > 0 && read(channel[0], &cause, 1) == 1) return cause;
+    if (memory.isReached()) return kOutOfMemory;
   }
   return kOverdue;
 }
 
-report::Finding explain(char cause) {
+report::Finding explain(char cause, const MemoryCap& memory) {
+  if (cause == kOutOfMemory) {
+    return {
+        .verdict = Verdict::Incomplete,
+        .message = memory.describe() + " within one step, and its counts are lost",
+        .help =
+            "look for a process that allocates in a loop without a send, a receive or a choice"};
+  }
   if (cause == kOverdue) {
     return {
         .verdict = Verdict::Incomplete,
@@ -70,10 +84,10 @@ report::Finding explain(char cause) {
   return finding;
 }
 
-void watch(const Settings& settings) {
-  const char cause = awaitCause(settings.search.timeoutSeconds);
+void watch(const Settings& settings, const MemoryCap& memory) {
+  const char cause = awaitCause(settings.search.timeoutSeconds, memory.mostMiB());
   if (cause == kSearchEnded) return;
-  const report::Finding finding = explain(cause);
+  const report::Finding finding = explain(cause, memory);
   _exit(report::print(
       {.verdict = finding.verdict, .findings = {finding}, .protocol = report::ProtocolCounts{}},
       settings));
@@ -97,7 +111,7 @@ Watchdog::Watchdog(const Settings& settings) {
   sigset_t previous;
   sigfillset(&all);
   pthread_sigmask(SIG_BLOCK, &all, &previous);
-  thread_ = std::thread(watch, std::cref(settings));
+  thread_ = std::thread(watch, std::cref(settings), workers::memoryCapOf(settings));
   pthread_sigmask(SIG_SETMASK, &previous, nullptr);
 
   isWatching = true;

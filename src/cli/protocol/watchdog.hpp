@@ -1,5 +1,5 @@
 // Gives a verdict where a protocol's own code takes the search down with it: by a signal, by exit,
-// or by a loop that makes no event, which the search cannot leave.
+// or by a loop that makes no event, which the search cannot leave however long or large it grows.
 #pragma once
 
 #include <csignal>

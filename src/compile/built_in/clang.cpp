@@ -1,3 +1,5 @@
+// Runs clang's driver and front end in this process, and lists the files that they look at for the
+// cache.
 #include <clang/Basic/Stack.h>
 #include <clang/CodeGen/CodeGenAction.h>
 #include <clang/Driver/Compilation.h>

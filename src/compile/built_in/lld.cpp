@@ -1,3 +1,4 @@
+// Runs lld in this process.
 #include <lld/Common/Driver.h>
 
 #include "compile/built_in/tools.hpp"

@@ -1,14 +1,14 @@
 #include "modes/replay/checkpoints.hpp"
 
 #include <dlfcn.h>
-#include <fcntl.h>
 #include <fmt/core.h>
 #include <sys/mman.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 #include <filesystem>
 
+#include "base/hash.hpp"
+#include "base/process.hpp"
 #include "runtime/core/debugger.hpp"
 #include "runtime/core/faults.hpp"
 #include "runtime/core/machine.hpp"
@@ -74,7 +74,7 @@ workers::Origin currentOrigin(SavedFile::Kind kind) {
                          .racesFile = settings.racesFile,
                          .limits = workers::limitsOf(settings)};
   if (!settings.racesFile.empty()) {
-    origin.races = workers::hashOf(workers::readWholeFile(settings.racesFile));
+    origin.races = hashOf(workers::readWholeFile(settings.racesFile));
   }
   return origin;
 }
@@ -152,22 +152,20 @@ bool Checkpoint::reproduceSaved() {
 
 // What another runtime has saved may mean anything to this one. So a child tries it first, where it
 // can do no harm, and only the very same failure shows that it still means what it did.
-bool Checkpoint::recursInChild() {
-  const pid_t child = fork();
-  if (child == 0) {
-    const int nothing = ::open("/dev/null", O_WRONLY);
-    for (const int stream : {STDOUT_FILENO, STDERR_FILENO}) dup2(nothing, stream);
+bool Checkpoint::recursInChild() try {
+  const auto attempt = [this] {
     try {
       program_.afterFork();
       const bool recurs = reproduceSaved() && reporter_.hasBug() &&
                           describeForDebugger(reporter_.lastFault()) == saved_->failure;
-      _exit(recurs ? EXIT_SUCCESS : EXIT_FAILURE);
+      return recurs ? EXIT_SUCCESS : EXIT_FAILURE;
     } catch (const std::exception&) {
-      _exit(EXIT_FAILURE);
+      return EXIT_FAILURE;
     }
-  }
-  int status = 0;
-  return child > 0 && TEMP_FAILURE_RETRY(waitpid(child, &status, 0)) == child && status == 0;
+  };
+  return Subprocess::fork(attempt, Streams::capturedIn(Streams::kNull)).wait().succeeded();
+} catch (const std::system_error&) {
+  return false;
 }
 
 void Checkpoint::giveUpReplay(const std::string& cause) {

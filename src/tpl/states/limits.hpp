@@ -12,7 +12,7 @@ enum class Limit : std::uint8_t { Time, Memory };
 
 class Limits {
  public:
-  // 0 stands for no limit on time, and for three quarters of the memory that is now free.
+  // 0 stands for no limit on time, and for the default cap on memory.
   Limits(double seconds, std::uint64_t mostMiB);
 
   [[nodiscard]] std::uint64_t mostMiB() const { return mostMiB_; }

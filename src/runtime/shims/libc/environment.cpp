@@ -8,10 +8,10 @@
 #include <span>
 #include <vector>
 
+#include "base/hash.hpp"
 #include "runtime/core/shared_state.hpp"
 #include "runtime/shims/libc/hidden_state.hpp"
 #include "runtime/shims/libc/text.hpp"
-#include "workers/saved_file.hpp"
 
 namespace heddle::runtime {
 namespace {
@@ -28,7 +28,7 @@ const Premise<std::vector<Reading>> readings("environment", requireSameReadings)
 
 std::uint64_t hashOfVariable(const std::string& name) {
   const char* value = std::getenv(name.c_str());
-  return value != nullptr ? workers::hashOf(value) : 0;
+  return value != nullptr ? hashOf(value) : 0;
 }
 
 void noteReading(std::string_view name) {

@@ -1,7 +1,8 @@
-// One search over the threads of this process, which is what observers need.
+// Gathers the failures and counts of one or more searches into a `Summary`.
 #pragma once
 
 #include <heddle/protocol/explore.hpp>
+#include <mutex>
 
 #include "protocol/search.hpp"
 #include "report/result.hpp"
@@ -9,18 +10,19 @@
 namespace heddle::protocol {
 
 struct Conclusion {
-  enum class End : std::uint8_t { Finished, Halted, TimedOut, Bounded };
+  enum class End : std::uint8_t { Finished, Halted, TimedOut, Bounded, OutOfMemory };
 
   End end = End::Finished;
   Summary summary;
   std::vector<report::Finding> findings;  // one for each of its failures
 };
 
-// Gathers what the threads find.
+// The searches that it listens to may run in different threads.
 class FailureList {
  public:
   void listenTo(Search& search);
   void addTrouble(const Problem& problem);
+  [[nodiscard]] bool hasTrouble() const { return hasTrouble_; }
   // Adds the search's counts, and its trouble.
   void settle(Search& search);
   [[nodiscard]] Conclusion conclude(Conclusion::End end);
@@ -36,9 +38,5 @@ class FailureList {
 
 // One line.
 [[nodiscard]] std::string describeCounts(const Summary& summary);
-
-// Throws what `explore` does.
-[[nodiscard]] Conclusion exploreInThreads(const detail::Builder& build, const Config& config,
-                                          ObserverList& observers, std::uint32_t maxEvents = 0);
 
 }  // namespace heddle::protocol
