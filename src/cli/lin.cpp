@@ -57,6 +57,7 @@ void prepareToEmit(CheckArguments& arguments, const std::vector<std::string>& tr
     words.insert(words.end(), {"--races", fs::absolute(settings.racesFile)});
   if (settings.volatileIsAtomic) words.emplace_back("--volatile-is-atomic");
   if (!settings.spuriousWakeups) words.emplace_back("--no-spurious-wakeups");
+  if (!settings.libraryChoices) words.emplace_back("--no-library-choices");
   if (!settings.reuseAddresses) words.emplace_back("--no-reuse-addresses");
   if (!trailing.empty()) words.emplace_back("--");
   words.insert(words.end(), trailing.begin(), trailing.end());

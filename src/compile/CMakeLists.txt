@@ -64,7 +64,9 @@ add_library(heddle_compile STATIC
   passes/coroutines.cpp
   passes/definedness.cpp
   passes/effects.cpp
+  passes/extents.cpp
   passes/field_calls.cpp
+  passes/fields.cpp
   passes/globals.cpp
   passes/hooks.cpp
   passes/inliner.cpp

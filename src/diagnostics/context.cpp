@@ -60,6 +60,8 @@ std::string_view wordsFor(const Event& event) {
       return "wake a waiter";
     case Operation::SpuriousWakeUp:
       return event.value != 0 ? "wait, and wake spuriously" : "no spurious wake-up";
+    case Operation::SpuriousFailure:
+      return event.value != 0 ? "try, and fail spuriously" : "no spurious failure";
     case Operation::SpuriousStreak:
       return event.value != 0 ? "go on failing or waking spuriously" : "no spurious attempt";
     case Operation::Internal:

@@ -63,4 +63,26 @@ void checkContainerAccess(Function& function) {
   checkBitsetIndex(function);
 }
 
+// The library itself writes to a string's spare capacity, and sets the size afterwards.
+void markStringPointer(CallInst& call) {
+  StringRef name = call.getCalledOperand()->getName();
+  if (!(name.consume_front("_ZNSt") || name.consume_front("_ZNKSt")) ||
+      !name.consume_front("7__cxx1112basic_stringIcSt11char_traitsIcESaIcEE") ||
+      !is_contained({"4dataEv", "5c_strEv", "5beginEv", "6cbeginEv", "ixEm", "5frontEv", "4backEv"},
+                    name) ||
+      !call.getType()->isPointerTy()) {
+    return;
+  }
+  const StringRef caller = call.getFunction()->getName();
+  if (any_of(std::array{"_ZSt", "_ZNSt", "_ZNKSt", "_ZZNSt", "_ZN9__gnu_cxx"},
+             [&](const char* prefix) { return caller.starts_with(prefix); })) {
+    return;
+  }
+  Builder builder(call.getNextNode());
+  builder.SetCurrentDebugLocation(call.getDebugLoc());
+  llvm::Value* marker = markExtent(builder, &call, call.getArgOperand(0),
+                                   {.kind = Extent::Kind::String, .element = builder.getInt8Ty()});
+  call.replaceUsesWithIf(marker, [&](const Use& use) { return use.getUser() != marker; });
+}
+
 }  // namespace heddle::compile

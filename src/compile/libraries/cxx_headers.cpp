@@ -162,6 +162,47 @@ void guardPoppedElements(Function& function) {
   }
 }
 
+// The object of make_shared lies in one block with its counts, which a weak_ptr keeps after the
+// object is destroyed. Only std::allocator has no state there that is read later.
+void endSharedObject(Function& function) {
+  const StringRef name = function.getName();
+  if (!name.starts_with("_ZNSt23_Sp_counted_ptr_inplaceI") || !name.ends_with("10_M_disposeEv") ||
+      !name.contains("SaIvELN9__gnu_cxx12_Lock_policy")) {
+    return;
+  }
+  for (BasicBlock& block : function) {
+    if (!isa<ReturnInst>(block.getTerminator())) continue;
+    IRBuilder<> builder(block.getTerminator());
+    callHook(builder, "__heddle_end_shared_object", function.getArg(0));
+  }
+}
+
+// Given both policies, as it is by default, libstdc++'s std::async always starts a thread. The
+// runtime chooses one instead; see runtime/choices/library_choices.hpp.
+void chooseLaunchPolicy(Function& function) {
+  if (function.isDeclaration() || !function.getName().starts_with("_ZSt5asyncI") ||
+      function.arg_size() < 2 || !function.getArg(1)->getType()->isIntegerTy(32)) {
+    return;
+  }
+  Argument* policy = function.getArg(1);  // after the place for the future; the rest are references
+  IRBuilder<> builder = builderAtStart(function);
+  builder.SetCurrentDebugLocation(function.getEntryBlock().getTerminator()->getDebugLoc());
+  CallInst* chosen =
+      builder.CreateCall(function.getParent()->getOrInsertFunction(
+                             "__heddle_launch_policy", policy->getType(), policy->getType()),
+                         policy);
+  chosen->setDoesNotThrow();
+  policy->replaceUsesWithIf(chosen, [&](const Use& use) { return use.getUser() != chosen; });
+}
+
+// libstdc++ would pass it on to the function that Rust calls too, after whose destructors a
+// variable may still be read.
+void endThreadLocalsWithDestructors(Module& module) {
+  Function* registers = module.getFunction("__cxa_thread_atexit");
+  if (registers != nullptr && registers->isDeclaration())
+    registers->setName("__heddle_destroy_at_thread_exit");
+}
+
 // The distributions and special functions call lgamma, but never read the `signgam` that it sets.
 void keepSignOfGammaLocal(Module& module) {
   Function* gamma = module.getFunction("lgamma");
@@ -189,9 +230,12 @@ void adaptCxxHeaders(Module& module) {
   stopCachingNarrowCharacters(module);
   announceReleaseModes(module);
   keepSignOfGammaLocal(module);
+  endThreadLocalsWithDestructors(module);
   for (Function& function : module) {
     watchEndNodes(function);
     guardPoppedElements(function);
+    endSharedObject(function);
+    chooseLaunchPolicy(function);
   }
 }
 

@@ -1,7 +1,7 @@
 // Recognises the libraries' functions that return random numbers, for passes/random_picks.hpp.
 #pragma once
 
-#include <llvm/IR/Function.h>
+#include <llvm/IR/Module.h>
 
 #include <optional>
 
@@ -9,10 +9,27 @@
 
 namespace heddle::compile {
 
-// A generator that the program seeds itself is no such source: it must repeat its sequence.
-[[nodiscard]] std::optional<abi::RandomSource> randomSourceOf(const llvm::Function& function);
+enum class RandomRange : std::uint8_t {
+  Unknown,
+  Bits31,
+  Bits32,
+  Fraction,       // at least 0, and below 1
+  BelowArgument,  // its first
+  BetweenEnds,    // its third argument points to the least and the greatest
+};
 
-// Whether the function takes a count, and returns a random number below it.
+struct RandomFunction {
+  abi::RandomSource source;
+  RandomRange range;
+};
+
+// Finds out whether the engines and distributions of <random> count. Run before inlining.
+void markUnforeseenNumbers(llvm::Module& module);
+
+// A generator whose seed the program knows is no such function: it must repeat its sequence.
+[[nodiscard]] std::optional<RandomFunction> asRandomFunction(const llvm::Function& function);
+
+// Whether the function takes a count and returns a random number below it, and may be inlined.
 [[nodiscard]] bool isLibraryPick(const llvm::Function& function);
 
 }  // namespace heddle::compile

@@ -40,12 +40,6 @@ Instruction* callIf(llvm::Value* condition, Instruction& before, StringRef hook,
   return fork->getTerminator();
 }
 
-// The access reports an uninitialised address, so the branch need not.
-void guardAccess(llvm::Value* condition, Instruction& access, StringRef hook,
-                 ArrayRef<llvm::Value*> arguments) {
-  markOwn(callIf(condition, access, hook, arguments));
-}
-
 bool accessesArgument(const CallBase& call, unsigned position) {
   const Function* callee = call.getCalledFunction();
   if (callee == nullptr || position >= callee->arg_size()) return false;
@@ -54,23 +48,6 @@ bool accessesArgument(const CallBase& call, unsigned position) {
          (callsHook(call, Hook::AtomicAwait) || callsHook(call, Hook::Count) ||
           any_of(std::array{"pthread_", "sem_", "mtx_", "cnd_"},
                  [&](const char* prefix) { return callee->getName().starts_with(prefix); }));
-}
-
-// Whether the user surely reaches the memory at this address.
-bool isAccess(const Use& address) {
-  const User* user = address.getUser();
-  const unsigned position = address.getOperandNo();
-  if (!address->getType()->isPointerTy() || address->getType()->getPointerAddressSpace() != 0) {
-    return false;
-  }
-  if (isa<StoreInst>(user)) return position == StoreInst::getPointerOperandIndex();
-  if (isa<LoadInst, AtomicRMWInst, AtomicCmpXchgInst>(user)) return position == 0;
-  if (const auto* block = dyn_cast<MemIntrinsic>(user)) {
-    const auto* length = dyn_cast<ConstantInt>(block->getLength());
-    return position < 2 && length != nullptr && !length->isZero();
-  }
-  const auto* call = dyn_cast<CallBase>(user);
-  return call != nullptr && accessesArgument(*call, position);
 }
 
 bool handsOn(const User* user) {
@@ -167,6 +144,28 @@ void checkLeap(const Leap& leap) {
 }
 
 }  // namespace
+
+// The access reports an uninitialised address, so the branch need not.
+void guardAccess(llvm::Value* condition, Instruction& access, StringRef hook,
+                 ArrayRef<llvm::Value*> arguments) {
+  markOwn(callIf(condition, access, hook, arguments));
+}
+
+bool isAccess(const Use& address) {
+  const User* user = address.getUser();
+  const unsigned position = address.getOperandNo();
+  if (!address->getType()->isPointerTy() || address->getType()->getPointerAddressSpace() != 0) {
+    return false;
+  }
+  if (isa<StoreInst>(user)) return position == StoreInst::getPointerOperandIndex();
+  if (isa<LoadInst, AtomicRMWInst, AtomicCmpXchgInst>(user)) return position == 0;
+  if (const auto* block = dyn_cast<MemIntrinsic>(user)) {
+    const auto* length = dyn_cast<ConstantInt>(block->getLength());
+    return position < 2 && length != nullptr && !length->isZero();
+  }
+  const auto* call = dyn_cast<CallBase>(user);
+  return call != nullptr && accessesArgument(*call, position);
+}
 
 void markAccessedParameters(Module& module) {
   for (Function& function : module) {

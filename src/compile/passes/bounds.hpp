@@ -16,4 +16,10 @@ void markAccessedParameters(llvm::Module& module);
 
 void instrumentBounds(llvm::Function& function);
 
+// Whether the user surely reaches the memory at this address.
+[[nodiscard]] bool isAccess(const llvm::Use& address);
+// Calls the hook before the access, if the condition holds.
+void guardAccess(llvm::Value* condition, llvm::Instruction& access, llvm::StringRef hook,
+                 llvm::ArrayRef<llvm::Value*> arguments);
+
 }  // namespace heddle::compile

@@ -37,7 +37,8 @@ bool isPure(const Instruction& instruction) {
   }
   if (isa<CallBase>(instruction) && !isa<IntrinsicInst>(instruction)) {
     return isUninitialisedMarker(&instruction) || isHiddenDivisor(&instruction) ||
-           isSubscriptMarker(&instruction) || isRequirement(&instruction);
+           isSubscriptMarker(&instruction) || isExtentMarker(&instruction) ||
+           isRequirement(&instruction);
   }
   return !instruction.mayReadOrWriteMemory() && !instruction.mayHaveSideEffects();
 }

@@ -1,9 +1,9 @@
 #include "compile/passes/field_calls.hpp"
 
+#include <llvm/ADT/Sequence.h>
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/Module.h>
-#include <llvm/IR/PatternMatch.h>
 #include <llvm/Support/Regex.h>
 
 #include <array>
@@ -11,33 +11,40 @@
 namespace heddle::compile {
 
 using namespace llvm;
-using namespace llvm::PatternMatch;
 
 namespace {
 
-constexpr const char* kWrittenPastField =
-    "a block of bytes is written past the end of an array in a struct";
-
-// A function for strings can only mean the field, never the struct that starts with it.
-llvm::Value* roomForText(Builder& builder, llvm::Value* address) {
-  if (llvm::Value* room = roomAt(builder, address, nullptr)) return room;
-  return sizeOfFirstField(builder, address,
-                          [](ArrayType* array) { return array->getElementType()->isIntegerTy(8); });
+// The name of the library function that is called, or nothing.
+StringRef libraryNameOf(const CallBase& call) {
+  const Function* callee = call.getCalledFunction();
+  return callee != nullptr && callee->isDeclarationForLinker() ? callee->getName() : "";
 }
 
-constexpr const char* kTextPastField = "a string is written past the end of an array in a struct";
+void require(Builder& builder, llvm::Value* fits, StringRef overrun, const Buffers& buffers) {
+  markRequirement(builder, fits, (overrun + " past the end of " + buffers.noun).str());
+}
+
+constexpr StringLiteral kBlockWritten = "a block of bytes is written";
+constexpr StringLiteral kTextWritten = "a string is written";
+
+constexpr auto kTextWriters =
+    std::to_array<StringRef>({"strcpy", "stpcpy", "strcat", "strncat", "strncpy", "stpncpy",
+                              "sprintf", "vsprintf", "snprintf", "vsnprintf"});
+constexpr auto kScanners =
+    std::to_array<StringRef>({"sscanf", "__isoc99_sscanf", "__isoc23_sscanf"});
 
 llvm::Value* lengthOf(Builder& builder, llvm::Value* text) {
   Module& module = *builder.GetInsertBlock()->getModule();
-  return builder.CreateCall(
+  CallInst* length = builder.CreateCall(
       module.getOrInsertFunction("strlen", builder.getInt64Ty(), builder.getPtrTy()), text);
+  markOwn(length);
+  return length;
 }
 
 // Checks what a function for strings has written, once it has returned.
-void checkTextOperation(CallInst& call) {
-  const Function* callee = call.getCalledFunction();
-  if (callee == nullptr || !callee->isDeclaration() || call.arg_size() < 2) return;
-  const StringRef name = callee->getName();
+void checkTextOperation(CallInst& call, const Buffers& buffers) {
+  const StringRef name = libraryNameOf(call);
+  if (!is_contained(kTextWriters, name) || call.arg_size() < 2) return;
   const auto isSize = [&](unsigned position) {
     return position < call.arg_size() && call.getArgOperand(position)->getType()->isIntegerTy(64);
   };
@@ -50,7 +57,7 @@ void checkTextOperation(CallInst& call) {
   Builder builder(call.getNextNode());
   builder.SetCurrentDebugLocation(call.getDebugLoc());
   llvm::Value* text = call.getArgOperand(0);
-  llvm::Value* room = roomForText(builder, text);
+  llvm::Value* room = buffers.roomAt(builder, text, nullptr);
   if (room == nullptr) return;
   llvm::Value* fits = nullptr;
   if (pads) {
@@ -62,15 +69,13 @@ void checkTextOperation(CallInst& call) {
   } else {
     fits = builder.CreateICmpULT(lengthOf(builder, text), room);
   }
-  markRequirement(builder, fits, kTextPastField);
+  require(builder, fits, kTextWritten, buffers);
 }
 
 // The same for each word that `sscanf` has stored. `%n` takes an argument, but is not counted.
-void checkScannedWords(CallInst& call) {
-  const Function* callee = call.getCalledFunction();
+void checkScannedWords(CallInst& call, const Buffers& buffers) {
   StringRef format;
-  if (callee == nullptr || !callee->isDeclaration() || call.arg_size() < 3 ||
-      !is_contained({"sscanf", "__isoc99_sscanf", "__isoc23_sscanf"}, callee->getName()) ||
+  if (!is_contained(kScanners, libraryNameOf(call)) || call.arg_size() < 3 ||
       !call.getType()->isIntegerTy(32) || !getConstantStringInfo(call.getArgOperand(1), format)) {
     return;
   }
@@ -87,32 +92,96 @@ void checkScannedWords(CallInst& call) {
     llvm::Value* text = call.getArgOperand(position++);
     if (conversion != 'n') assigned++;
     const bool isWord = (conversion == 's' || conversion == '[') && parts[2].empty();
-    llvm::Value* room = isWord ? roomForText(builder, text) : nullptr;
+    llvm::Value* room = isWord ? buffers.roomAt(builder, text, nullptr) : nullptr;
     if (room == nullptr) continue;
     llvm::Value* isStored = builder.CreateICmpSGE(&call, builder.getInt32(assigned));
     llvm::Value* word = builder.CreateSelect(isStored, text, builder.CreateGlobalString(""));
-    markRequirement(builder, builder.CreateICmpULT(lengthOf(builder, word), room), kTextPastField);
+    require(builder, builder.CreateICmpULT(lengthOf(builder, word), room), kTextWritten, buffers);
   }
 }
 
-void checkBlockOperation(CallBase& call) {
-  const Function* callee = call.getCalledFunction();
-  if (callee == nullptr || !callee->isDeclaration() || call.arg_size() < 2) return;
-  const StringRef name = callee->getName();
-  const bool copies = isa<MemTransferInst>(call) || name == "memcpy" || name == "memmove";
-  const bool isSized = call.arg_size() > 2 && call.getArgOperand(2)->getType()->isIntegerTy(64) &&
-                       (copies || isa<MemSetInst>(call) || name == "memset");
-  if (!isSized) return;
+// A function that reads whole strings. One that may stop at some other character is left out,
+// since a field of fixed width is often read so.
+struct TextReader {
+  StringLiteral name;
+  unsigned first;
+  unsigned count;  // 0 if the argument is a format of printf
+};
 
+constexpr auto kTextReaders = std::to_array<TextReader>({
+    {"strlen", 0, 1},
+    {"strdup", 0, 1},
+    {"strrchr", 0, 1},
+    {"puts", 0, 1},
+    {"fputs", 0, 1},
+    {"strcmp", 0, 2},
+    {"strcasecmp", 0, 2},
+    {"strcoll", 0, 2},
+    {"strstr", 1, 1},
+    {"strcpy", 1, 1},
+    {"stpcpy", 1, 1},
+    {"strcat", 1, 1},
+    {"printf", 0, 0},
+    {"fprintf", 1, 0},
+    {"dprintf", 1, 0},
+    {"sprintf", 1, 0},
+    {"asprintf", 1, 0},
+    {"snprintf", 2, 0},
+    {"_ZStlsISt11char_traitsIcEERSt13basic_ostreamIcT_ES5_PKc", 1, 1},
+});
+
+// The positions of the arguments that a format prints with `%s` and no precision.
+SmallVector<unsigned> findPrintedStrings(const CallBase& call, unsigned position) {
+  static const Regex kConversion("%[-+ #0-9'I*]*([.][0-9*]*)?([hlLqjzt]*)(.)");
+  SmallVector<unsigned> found;
+  StringRef format;
+  if (!getConstantStringInfo(call.getArgOperand(position), format)) return found;
+  for (SmallVector<StringRef, 4> parts; kConversion.match(format, &parts) && parts[3] != "$";) {
+    format = format.drop_front(parts[0].end() - format.begin());
+    position += parts[0].count('*') + (parts[3] == "%" || parts[3] == "m" ? 0 : 1);
+    if (parts[3] == "s" && parts[1].empty() && parts[2].empty()) found.push_back(position);
+  }
+  return found;
+}
+
+void checkReadStrings(CallBase& call, const Buffers& buffers) {
+  const auto reader = std::ranges::find(kTextReaders, libraryNameOf(call), &TextReader::name);
+  // A std::string always has its terminator.
+  if (reader == kTextReaders.end() || isOwn(call) || reader->first >= call.arg_size() ||
+      buffers.noun != kArrayField) {
+    return;
+  }
   Builder builder(&call);
-  for (unsigned side = 0; side < (copies ? 2 : 1); side++) {
-    llvm::Value* address = call.getArgOperand(side);
-    llvm::Value* length = call.getArgOperand(2);
-    llvm::Value* room = roomAt(builder, address, length);
+  const SmallVector<unsigned> positions =
+      reader->count == 0 ? findPrintedStrings(call, reader->first)
+                         : to_vector(seq(reader->first, reader->first + reader->count));
+  for (const unsigned position : positions) {
+    if (position >= call.arg_size()) return;
+    llvm::Value* text = call.getArgOperand(position);
+    llvm::Value* room = buffers.roomAt(builder, text, nullptr);
     if (room == nullptr) continue;
-    markRequirement(builder, builder.CreateICmpULE(length, room),
-                    side == 0 ? kWrittenPastField
-                              : "a block of bytes is read past the end of an array in a struct");
+    const FunctionCallee hook = call.getModule()->getOrInsertFunction(
+        "__heddle_read_text_field", builder.getVoidTy(), text->getType(), room->getType());
+    builder.CreateCall(hook, {text, room})->setDoesNotThrow();
+  }
+}
+
+// How many of the first arguments are blocks whose length is the third.
+unsigned blocksOf(const CallBase& call) {
+  if (call.arg_size() < 3 || !call.getArgOperand(2)->getType()->isIntegerTy(64)) return 0;
+  const StringRef name = libraryNameOf(call);
+  if (isa<MemTransferInst>(call) || name == "memcpy" || name == "memmove") return 2;
+  return isa<MemSetInst>(call) || name == "memset" ? 1 : 0;
+}
+
+void checkBlockOperation(CallBase& call, const Buffers& buffers) {
+  Builder builder(&call);
+  for (unsigned side = 0; side < blocksOf(call); side++) {
+    llvm::Value* length = call.getArgOperand(2);
+    if (llvm::Value* room = buffers.roomAt(builder, call.getArgOperand(side), length)) {
+      require(builder, builder.CreateICmpULE(length, room),
+              side == 0 ? kBlockWritten : "a block of bytes is read", buffers);
+    }
   }
 }
 
@@ -139,12 +208,10 @@ constexpr auto kFillers = std::to_array<Filler>({
 });
 
 // Checks what such a function has written, which may be less than it was allowed to.
-void checkFilledBuffer(CallInst& call) {
+void checkFilledBuffer(CallInst& call, const Buffers& buffers) {
   using enum Filler::Writes;
-  const Function* callee = call.getCalledFunction();
-  if (callee == nullptr || !callee->isDeclaration()) return;
   const auto filler = std::ranges::find_if(kFillers, [&](const Filler& candidate) {
-    return candidate.name == callee->getName() && candidate.arguments == call.arg_size();
+    return candidate.name == libraryNameOf(call) && candidate.arguments == call.arg_size();
   });
   if (filler == kFillers.end()) return;
   const Filler::Writes writes = filler->writes;
@@ -159,14 +226,14 @@ void checkFilledBuffer(CallInst& call) {
   Builder builder(call.getNextNode());
   builder.SetCurrentDebugLocation(call.getDebugLoc());
   if (writes == Line || writes == ResultText) {
-    llvm::Value* room = roomForText(builder, buffer);
+    llvm::Value* room = buffers.roomAt(builder, buffer, nullptr);
     if (room == nullptr) return;
     llvm::Value* length = &call;
     if (writes == Line) {
       length = lengthOf(builder, builder.CreateSelect(builder.CreateIsNotNull(&call), buffer,
                                                       builder.CreateGlobalString("")));
     }
-    markRequirement(builder, builder.CreateICmpULT(length, room), kTextPastField);
+    require(builder, builder.CreateICmpULT(length, room), kTextWritten, buffers);
     return;
   }
   llvm::Value* written = writes == All ? size : &call;
@@ -176,45 +243,28 @@ void checkFilledBuffer(CallInst& call) {
     size = builder.CreateMul(call.getArgOperand(2), size);
   }
   // The comparison is signed, since a failure returns -1.
-  if (llvm::Value* room = roomAt(builder, buffer, size))
-    markRequirement(builder, builder.CreateICmpSLE(written, room), kWrittenPastField);
+  if (llvm::Value* room = buffers.roomAt(builder, buffer, size))
+    require(builder, builder.CreateICmpSLE(written, room), kBlockWritten, buffers);
 }
 
 }  // namespace
 
-void lowerFieldOperation(CallInst& call) {
-  StringRef name = call.getCalledOperand()->getName();
-  if (!name.consume_front("__heddle_field_")) return;
-  Builder builder(&call);
-  llvm::Value* target = call.getArgOperand(0);
-  llvm::Value* source = call.getArgOperand(2);
-  llvm::Value* length = call.getArgOperand(3);
-  const auto isTarget = [&](ArrayType* array) {
-    return match(call.getArgOperand(1),
-                 m_SpecificInt(call.getDataLayout().getTypeAllocSize(array).getFixedValue()));
-  };
-  // As in roomAt, a constant length may cover several fields on purpose.
-  if (llvm::Value* room =
-          isa<Constant>(length) ? nullptr : sizeOfFirstField(builder, target, isTarget)) {
-    markRequirement(builder, builder.CreateICmpULE(length, room), kWrittenPastField);
-  }
-  if (name == "memset") {
-    builder.CreateMemSet(target, builder.CreateTrunc(source, builder.getInt8Ty()), length, {});
-  } else if (name == "memcpy") {
-    builder.CreateMemCpy(target, {}, source, {}, length);
-  } else {
-    builder.CreateMemMove(target, {}, source, {}, length);
-  }
-  call.replaceAllUsesWith(target);
-  call.eraseFromParent();
+bool isBufferCall(const User& user) {
+  const auto* call = dyn_cast<CallBase>(&user);
+  const StringRef name = call != nullptr ? libraryNameOf(*call) : "";
+  return !name.empty() && (blocksOf(*call) != 0 || is_contained(kTextWriters, name) ||
+                           is_contained(kScanners, name) ||
+                           std::ranges::count(kTextReaders, name, &TextReader::name) != 0 ||
+                           std::ranges::count(kFillers, name, &Filler::name) != 0);
 }
 
-void checkFieldCall(CallBase& call) {
-  checkBlockOperation(call);
+void checkBufferCall(CallBase& call, const Buffers& buffers) {
+  checkBlockOperation(call, buffers);
+  checkReadStrings(call, buffers);
   if (auto* plain = dyn_cast<CallInst>(&call)) {
-    checkTextOperation(*plain);
-    checkScannedWords(*plain);
-    checkFilledBuffer(*plain);
+    checkTextOperation(*plain, buffers);
+    checkScannedWords(*plain, buffers);
+    checkFilledBuffer(*plain, buffers);
   }
 }
 

@@ -1,4 +1,4 @@
-// Keeps calls of the C library within the array field that they are given.
+// Keeps calls of the C library within the array field or the string that they are given.
 #pragma once
 
 #include <llvm/IR/Instructions.h>
@@ -7,16 +7,19 @@
 
 namespace heddle::compile {
 
-// A call of an overload in support/c_include/string.h, whose second argument is the target's size.
-void lowerFieldOperation(llvm::CallInst& call);
+inline constexpr llvm::StringLiteral kArrayField = "an array in a struct";
 
-void checkFieldCall(llvm::CallBase& call);
+// What is known of the buffers that a call is given.
+struct Buffers {
+  // How many bytes lie between `address` and the end of its buffer, or null if that is unknown.
+  // `length` is that of the block which the call copies or fills, and null for a string.
+  llvm::function_ref<llvm::Value*(Builder&, llvm::Value* address, const llvm::Value* length)>
+      roomAt;
+  llvm::StringRef noun;  // for reports
+};
 
-// These two are in subscripts.cpp, which knows how Clang addresses a field. Null means unknown.
-// How many bytes lie between `address` and the end of the array field that it points into.
-llvm::Value* roomAt(Builder& builder, llvm::Value* address, const llvm::Value* length);
-// The size of the array that `matches` and with which the global struct at `address` starts.
-llvm::Value* sizeOfFirstField(Builder& builder, const llvm::Value* address,
-                              llvm::function_ref<bool(llvm::ArrayType*)> matches);
+// Whether checkBufferCall knows this function.
+[[nodiscard]] bool isBufferCall(const llvm::User& user);
+void checkBufferCall(llvm::CallBase& call, const Buffers& buffers);
 
 }  // namespace heddle::compile

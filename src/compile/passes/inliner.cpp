@@ -7,8 +7,10 @@
 #include <llvm/IR/InstIterator.h>
 #include <llvm/Transforms/Utils/Cloning.h>
 
+#include "compile/libraries/random_sources.hpp"
 #include "compile/passes/code_kind.hpp"
 #include "compile/passes/effects.hpp"
+#include "compile/passes/markers.hpp"
 #include "compile/passes/promote.hpp"
 
 namespace heddle::compile {
@@ -41,7 +43,8 @@ class Inliner {
       promoteLocals(function, runner_);
     }
     if (!recursive && !function.isInterposable() && !function.isVarArg() &&
-        hintOf(function) == Hint::None && isInlineViable(function).isSuccess()) {
+        hintOf(function) == Hint::None && !asRandomFunction(function) &&
+        isInlineViable(function).isSuccess()) {
       candidates_.try_emplace(&function, summarise(function));
     }
   }
@@ -49,14 +52,14 @@ class Inliner {
  private:
   [[nodiscard]] Summary summarise(const Function& function) const {
     Summary summary;
-    const auto noteOrder = [&](const Value* order) {
+    const auto noteOrder = [&](const llvm::Value* order) {
       while (const auto* conversion = dyn_cast<CastInst>(order)) order = conversion->getOperand(0);
       const auto* argument = dyn_cast<Argument>(order);
       if (argument != nullptr) summary.orderArguments.push_back(argument->getArgNo());
       return argument != nullptr;
     };
     for (const Instruction& instruction : instructions(function)) {
-      if (!instruction.isLifetimeStartOrEnd()) ++summary.size;
+      if (!instruction.isLifetimeStartOrEnd() && !isExtentMarker(&instruction)) ++summary.size;
       summary.synchronises |= instruction.isAtomic() || hintOf(instruction) != Hint::None;
       if (const auto* choice = dyn_cast<SwitchInst>(&instruction))
         noteOrder(choice->getCondition());

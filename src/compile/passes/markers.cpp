@@ -12,6 +12,7 @@ namespace {
 constexpr StringLiteral kUninitialised = "heddle.uninitialised.";
 constexpr StringLiteral kDivisor = "heddle.divisor.";
 constexpr StringLiteral kSubscript = "heddle.subscript.";
+constexpr StringLiteral kExtent = "heddle.extent";
 constexpr StringLiteral kRequirement = "__heddle_require";
 
 llvm::Value* callPureMarker(Builder& builder, StringRef prefix, Type* type,
@@ -86,6 +87,32 @@ llvm::Value* markSubscript(Builder& builder, llvm::Value* index, std::uint64_t c
 }
 
 bool isSubscriptMarker(const llvm::Value* value) { return callsMarker(value, kSubscript); }
+
+llvm::Value* markExtent(Builder& builder, llvm::Value* pointer, llvm::Value* owner,
+                        const Extent& extent) {
+  FunctionCallee marker = builder.GetInsertBlock()->getModule()->getOrInsertFunction(
+      kExtent, FunctionType::get(builder.getPtrTy(), /*isVarArg=*/true));
+  cast<Function>(marker.getCallee())->setDoesNotThrow();
+  return builder.CreateCall(
+      marker, {pointer, owner, builder.getInt8(static_cast<std::uint8_t>(extent.kind)),
+               Constant::getNullValue(extent.element), builder.getInt64(extent.size),
+               builder.getInt64(extent.sizeOfStruct)});
+}
+
+bool isExtentMarker(const llvm::Value* value) { return callsMarker(value, kExtent); }
+
+Extent extentOf(const CallInst& marker) {
+  const auto number = [&](unsigned position) {
+    return cast<ConstantInt>(marker.getArgOperand(position))->getZExtValue();
+  };
+  return {static_cast<Extent::Kind>(number(2)), marker.getArgOperand(3)->getType(), number(4),
+          number(5)};
+}
+
+void removeExtentMarker(CallInst& marker) {
+  marker.replaceAllUsesWith(marker.getArgOperand(0));
+  marker.eraseFromParent();
+}
 
 void markRequirement(Builder& builder, llvm::Value* condition, StringRef message) {
   const FunctionCallee marker = builder.GetInsertBlock()->getModule()->getOrInsertFunction(

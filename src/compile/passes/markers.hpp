@@ -18,6 +18,29 @@ llvm::Value* hideDivisor(Builder& builder, llvm::Value* divisor);
 llvm::Value* markSubscript(Builder& builder, llvm::Value* index, std::uint64_t count);
 [[nodiscard]] bool isSubscriptMarker(const llvm::Value* value);
 
+// What a pointer must stay within. See extents.hpp.
+struct Extent {
+  // ArrayOrStruct: the pointer may be to the struct that starts with this array of bytes. Only a
+  // function for strings can mean nothing but the array.
+  enum class Kind : std::uint8_t { Array, ArrayOrStruct, String };
+  Kind kind;
+  llvm::Type* element;
+  std::uint64_t size = 0;          // of an array, in bytes
+  std::uint64_t sizeOfStruct = 0;  // if the array is its first field
+
+  friend auto operator<=>(const Extent&, const Extent&) = default;
+};
+
+// Returns `pointer`. `owner` is the address of the array, or of the std::string object.
+llvm::Value* markExtent(Builder& builder, llvm::Value* pointer, llvm::Value* owner,
+                        const Extent& extent);
+[[nodiscard]] bool isExtentMarker(const llvm::Value* value);
+[[nodiscard]] Extent extentOf(const llvm::CallInst& marker);
+[[nodiscard]] inline llvm::Value* ownerOf(const llvm::CallInst& marker) {
+  return marker.getArgOperand(1);
+}
+void removeExtentMarker(llvm::CallInst& marker);
+
 // Ends the run as out of bounds unless the condition holds. The C++ library's containers make the
 // same call; see support/include/bits/c++config.h.
 void markRequirement(Builder& builder, llvm::Value* condition, llvm::StringRef message);

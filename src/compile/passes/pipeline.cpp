@@ -19,6 +19,7 @@
 #include "compile/passes/atomic_sections.hpp"
 #include "compile/passes/bounds.hpp"
 #include "compile/passes/coroutines.hpp"
+#include "compile/passes/extents.hpp"
 #include "compile/passes/globals.hpp"
 #include "compile/passes/inliner.hpp"
 #include "compile/passes/locals.hpp"
@@ -65,6 +66,7 @@ void instrument(Module& module, const TargetMachine& target) {
   markLibraryPicks(module);
   inlineAndPromote(module, target, runner);
   removeUnusedDefinitions(module);
+  const Extents extents(module);
   markUnusedValues(module);
   markAccessedParameters(module);
 
@@ -73,11 +75,12 @@ void instrument(Module& module, const TargetMachine& target) {
     if (function.isDeclaration()) continue;
     assignRustRoles(function);
     lowerReferenceCounts(function);
-    markRemainderPicks(function);
+    markRandomPicks(function);
     const AddressUses addressUses(function);
     instrumentLoops(function, runner);
     addressUses.instrument();
     instrumentReadUses(function);
+    extents.instrument(function);
     instrumentBounds(function);
     instrumentLocals(function, variables);
     instrumentAccesses(function);

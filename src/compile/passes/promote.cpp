@@ -20,6 +20,7 @@ struct LocalUses {
   SmallPtrSet<const Instruction*, 16> accesses;
   SmallVector<Instruction*, 2> starts;
   SmallVector<Instruction*, 2> ends;
+  SmallVector<CallInst*, 2> extents;
 };
 
 // How many bytes the user of an address touches, if it is a plain access and nothing more.
@@ -36,27 +37,44 @@ std::optional<std::uint64_t> plainAccessSize(const Use& use) {
   return std::nullopt;
 }
 
-// Fails unless every use is a lifetime marker or a plain access within bounds.
+// Where the array of an extent's marker ends, if that is a fixed place in the local.
+std::optional<std::uint64_t> endOfExtent(const CallInst& marker, const AllocaInst& local) {
+  APInt begin(64, 0);
+  const Extent extent = extentOf(marker);
+  const llvm::Value* base = ownerOf(marker)->stripAndAccumulateConstantOffsets(
+      local.getDataLayout(), begin, /*AllowNonInbounds=*/true);
+  if (base != &local || extent.kind != Extent::Kind::Array) return std::nullopt;
+  return begin.getZExtValue() + extent.size;
+}
+
+// Fails unless every use is a marker or a plain access within bounds.
 std::optional<LocalUses> findUses(AllocaInst& local) {
   const DataLayout& layout = local.getDataLayout();
   const std::optional<TypeSize> size = local.getAllocationSize(layout);
   if (!size || size->isScalable()) return std::nullopt;
   LocalUses uses;
-  SmallVector<std::pair<Instruction*, std::uint64_t>, 8> addresses{{&local, 0}};
+  SmallVector<std::tuple<Instruction*, std::uint64_t, std::uint64_t>, 8> addresses{
+      {&local, 0, *size}};
   while (!addresses.empty()) {
-    const auto [address, offset] = addresses.pop_back_val();
+    const auto [address, offset, end] = addresses.pop_back_val();
     for (const Use& use : address->uses()) {
       auto* user = cast<Instruction>(use.getUser());
       if (auto* element = dyn_cast<GetElementPtrInst>(user)) {
         APInt step(64, 0);
         if (!element->accumulateConstantOffset(layout, step)) return std::nullopt;
-        addresses.emplace_back(element, offset + step.getZExtValue());
+        addresses.emplace_back(element, offset + step.getZExtValue(), end);
+      } else if (isExtentMarker(user)) {
+        const std::optional<std::uint64_t> last = endOfExtent(*cast<CallInst>(user), local);
+        if (!last) return std::nullopt;
+        if (use.getOperandNo() != 0) continue;
+        uses.extents.push_back(cast<CallInst>(user));
+        addresses.emplace_back(user, offset, std::min(end, *last));
       } else if (auto* marker = dyn_cast<LifetimeIntrinsic>(user)) {
         const bool starts = marker->getIntrinsicID() == Intrinsic::lifetime_start;
         (starts ? uses.starts : uses.ends).push_back(marker);
       } else {
         const std::optional<std::uint64_t> length = plainAccessSize(use);
-        if (!length || offset > *size || *length > *size - offset) return std::nullopt;
+        if (!length || offset > end || *length > end - offset) return std::nullopt;
         uses.accesses.insert(user);
       }
     }
@@ -149,6 +167,7 @@ bool promoteOnce(Function& function, PassRunner& runner, SmallPtrSetImpl<AllocaI
   if (offered.empty()) return false;
 
   for (auto& [local, uses] : offered) {
+    for (CallInst* marker : uses.extents) removeExtentMarker(*marker);
     markUninitialised(*local, *local);
     for (Instruction* start : uses.starts) markUninitialised(*local, *start);
   }

@@ -8,7 +8,7 @@
 
 #include "compile/libraries/cxx_containers.hpp"
 #include "compile/passes/code_kind.hpp"
-#include "compile/passes/field_calls.hpp"
+#include "compile/passes/fields.hpp"
 #include "compile/passes/markers.hpp"
 
 namespace heddle::compile {
@@ -17,57 +17,6 @@ using namespace llvm;
 using namespace llvm::PatternMatch;
 
 namespace {
-
-// Clang takes one step with each getelementptr: to a field, to an element, or along a pointer.
-template <typename Aggregate>
-Aggregate* stepsInto(const llvm::Value* address) {
-  const auto* step = dyn_cast<GEPOperator>(address);
-  if (step == nullptr || step->getNumIndices() != 2 || !match(step->getOperand(1), m_Zero()) ||
-      !step->getOperand(2)->getType()->isIntegerTy()) {
-    return nullptr;
-  }
-  return dyn_cast<Aggregate>(step->getSourceElementType());
-}
-
-unsigned fieldOf(const llvm::Value* address) {
-  return cast<ConstantInt>(cast<User>(address)->getOperand(2))->getZExtValue();
-}
-
-bool isField(const llvm::Value* address, const ArrayType* array) {
-  const auto* record = stepsInto<StructType>(address);
-  return record != nullptr && record->getElementType(fieldOf(address)) == array;
-}
-
-// Steps to a variable's first field or element leave no trace, since they add nothing.
-bool startsWith(const llvm::Value* address, const ArrayType* array) {
-  const auto* global = dyn_cast<GlobalVariable>(address);
-  const auto* local = dyn_cast<AllocaInst>(address);
-  Type* type = global != nullptr  ? global->getValueType()
-               : local != nullptr ? local->getAllocatedType()
-                                  : nullptr;
-  while (type != nullptr && type != array && type->isAggregateType()) {
-    type = type->getNumContainedTypes() != 0 ? type->getContainedType(0) : nullptr;
-  }
-  return type == array;
-}
-
-// An array of no or one element at the end of a struct stands for one of any length.
-bool hasKnownLength(const llvm::Value* address, const ArrayType* array) {
-  if (array->getNumElements() != 1) return array->getNumElements() != 0;
-  if (!isField(address, array)) return startsWith(address, array);
-  const ArrayRef<Type*> later =
-      stepsInto<StructType>(address)->elements().drop_front(fieldOf(address) + 1);
-  const auto mayBePadding = [](const Type* type) {
-    return (type->isArrayTy() ? type->getArrayElementType() : type)->isIntegerTy(8);
-  };
-  return later.size() > 1 || (later.size() == 1 && !mayBePadding(later.front()));
-}
-
-ArrayType* checkedArray(const llvm::Value* element) {
-  auto* array = stepsInto<ArrayType>(element);
-  return array != nullptr && hasKnownLength(cast<User>(element)->getOperand(0), array) ? array
-                                                                                       : nullptr;
-}
 
 // A constant subscript of a global is part of an operand. One that may be wrong needs an
 // instruction of its own.
@@ -114,43 +63,6 @@ llvm::Value* throughLocal(llvm::Value* value) {
   return assigned != nullptr ? assigned : value;
 }
 
-// The array, if `element` is the address of an element of a field. Rows of a larger array do not
-// count, since many programs walk or clear such an array from its first element.
-ArrayType* fieldWith(const llvm::Value* element) {
-  ArrayType* array = checkedArray(element);
-  return array != nullptr && isField(cast<User>(element)->getOperand(0), array) ? array : nullptr;
-}
-
-// The array, if `address` is that of a later field of a global. The step from there to the first
-// element leaves no trace.
-ArrayType* fieldOfGlobal(const llvm::Value* address) {
-  const auto* record = isa<Constant>(address) ? stepsInto<StructType>(address) : nullptr;
-  auto* array =
-      record != nullptr ? dyn_cast<ArrayType>(record->getElementType(fieldOf(address))) : nullptr;
-  return array != nullptr && hasKnownLength(address, array) ? array : nullptr;
-}
-
-// In a global, a struct's address is also that of its first field. Returns such a field if it is an
-// array that `matches`.
-ArrayType* firstField(const llvm::Value* address, function_ref<bool(ArrayType*)> matches) {
-  const auto* global = dyn_cast<GlobalVariable>(address);
-  const auto* step = isa<Constant>(address) ? dyn_cast<GEPOperator>(address) : nullptr;
-  Type* type = global != nullptr ? global->getValueType()
-               : step != nullptr ? step->getResultElementType()
-                                 : nullptr;
-  while (type != nullptr && type->isAggregateType() && type->getNumContainedTypes() != 0) {
-    Type* first = type->getContainedType(0);
-    if (const auto* record = dyn_cast<StructType>(type)) {
-      // A union's type shows just one member, and an initialiser's may split an array.
-      if (!record->hasName() || record->getName().starts_with("union.")) return nullptr;
-      auto* array = dyn_cast<ArrayType>(first);
-      if (array != nullptr && array->getNumElements() > 1 && matches(array)) return array;
-    }
-    type = first;
-  }
-  return nullptr;
-}
-
 // The field, if it is an array of `element` and `address` is that of its first element.
 ArrayType* fieldStartingAt(const llvm::Value* address, const Type* element) {
   const auto fits = [&](ArrayType* array) { return array->getElementType() == element; };
@@ -177,35 +89,9 @@ void markPointerStep(GetElementPtrInst& step) {
 
 }  // namespace
 
-llvm::Value* roomAt(Builder& builder, llvm::Value* address, const llvm::Value* length) {
-  const DataLayout& layout = builder.GetInsertBlock()->getDataLayout();
-  if (const ArrayType* array = fieldWith(address)) {
-    const std::uint64_t elementSize = layout.getTypeAllocSize(array->getElementType());
-    // The check of the subscript covers the assignment of one element.
-    const auto* fixed = dyn_cast_or_null<ConstantInt>(length);
-    if (fixed != nullptr && fixed->getZExtValue() <= elementSize) return nullptr;
-    llvm::Value* left = builder.CreateSub(
-        builder.getInt64(array->getNumElements()),
-        builder.CreateSExtOrTrunc(cast<User>(address)->getOperand(2), builder.getInt64Ty()));
-    return builder.CreateMul(left, builder.getInt64(elementSize));
-  }
-  // In a global, `s.a` looks like `&s.a`, from which a program may clear several fields on purpose.
-  // It would do that with a constant length.
-  ArrayType* array = fieldOfGlobal(address);
-  if (array == nullptr || isa_and_nonnull<Constant>(length)) return nullptr;
-  return builder.getInt64(layout.getTypeAllocSize(array));
-}
-
-llvm::Value* sizeOfFirstField(Builder& builder, const llvm::Value* address,
-                              function_ref<bool(ArrayType*)> matches) {
-  ArrayType* array = firstField(address, matches);
-  if (array == nullptr) return nullptr;
-  return builder.getInt64(builder.GetInsertBlock()->getDataLayout().getTypeAllocSize(array));
-}
-
 void markSubscripts(Function& function) {
   for (Instruction& instruction : make_early_inc_range(instructions(function))) {
-    if (auto* call = dyn_cast<CallInst>(&instruction)) lowerFieldOperation(*call);
+    if (auto* call = dyn_cast<CallInst>(&instruction)) lowerFieldOverload(*call);
   }
   // An optimiser chooses any type that gives the right offset.
   if (function.isDeclaration() || kindOf(function) == CodeKind::Optimised) return;
@@ -224,6 +110,7 @@ void markSubscripts(Function& function) {
       markPointerStep(*step);
     }
   }
+  markFieldPointers(function);
 }
 
 }  // namespace heddle::compile

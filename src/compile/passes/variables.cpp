@@ -16,7 +16,6 @@ using namespace llvm;
 
 namespace {
 
-constexpr StringLiteral kVariableMetadata = "heddle.variable";
 constexpr StringLiteral kRelativePathsFlag = "heddle.relative-paths";
 constexpr unsigned kMaxDepth = 6;
 

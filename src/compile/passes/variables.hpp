@@ -7,6 +7,9 @@
 
 namespace heddle::compile {
 
+// The kind of metadata under which attachVariables leaves a local its DILocalVariable.
+inline constexpr llvm::StringLiteral kVariableMetadata = "heddle.variable";
+
 // Moves each local's source variable onto its alloca, where it survives inlining, and drops the
 // function's other variable locations, which would only slow the remaining passes down.
 void attachVariables(llvm::Function& function);

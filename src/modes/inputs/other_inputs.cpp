@@ -118,7 +118,8 @@ void remarkOnInputs(report::Result& result) {
   std::string needed;
   if (inputs.seed != 0) needed = "other random numbers than the first that were tried";
   if (inputs.processors != InputSettings{}.processors)
-    needed = "a machine with " + report::counted(inputs.processors, "processor");
+    needed = "a machine with " + report::counted(inputs.processors, "processor") +
+             (inputs.processors % 2 != 0 ? ", and one more that is offline" : "");
   if (inputs.reusesAtOnce)
     needed =
         "an allocator that hands a freed block out again at once, and lays threads out otherwise";

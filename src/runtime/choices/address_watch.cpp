@@ -38,7 +38,7 @@ const Block* blockAt(Address address) {
 
 bool isWatching() {
   if (machine.settings.reuseAddresses) return !machine.settings.inputs.reusesAtOnce;
-  noteAssumption("no address is handed out again (--no-reuse-addresses)");
+  noteAssumption({"no-address-reuse", "no address is handed out again (--no-reuse-addresses)"});
   return false;
 }
 
@@ -145,7 +145,7 @@ void consider(const Thread& donor, const Thread& taker) {
     return;
   }
   if (takers->size() >= kMostMinorTakers && std::ranges::count(*takers, taker.handle()) == 0)
-    return noteAssumption("only the first few threads may get an earlier one's identifier");
+    return askFor(Input::Addresses);
   addPair(donor, taker);
   restartSearch();
 }

@@ -32,6 +32,7 @@ struct Reuse {
 };
 const CheckState<std::vector<Reuse>> reuses;
 const PerThread<RunList<Address>> freedBlocks;
+const PerThread<RunList<Address>> freedIdentifiers;
 const RunState<RunList<Address>> keptFresh;
 
 bool isFree(const Block& block) {
@@ -198,6 +199,13 @@ void addPair(const Thread& donor, const Thread& taker) {
 }
 
 Address chooseIdentifier(const Thread& child) {
+  if (machine.settings.inputs.reusesAtOnce) {
+    RunList<Address>& freed = *freedIdentifiers;
+    if (freed.empty()) return child.handle();
+    const Address taken = machine.settings.inputs.seed != 0 ? freed[0] : freed.back();
+    freed.removeIf([=](Address each) { return each == taken; });
+    return taken;
+  }
   const Address donated = chooseDonor(child.handle(), [&](const Donor& donor) {
     return donor.sizeClass == kClassOfIdentifiers && donor.address != child.handle();
   });
@@ -207,7 +215,12 @@ Address chooseIdentifier(const Thread& child) {
 }
 
 void giveUpIdentifier(const Thread& thread) {
-  if (isDonor(thread.identifier)) offer(releaseOf(thread.identifier));
+  if (!machine.settings.inputs.reusesAtOnce) {
+    if (isDonor(thread.identifier)) offer(releaseOf(thread.identifier));
+  } else if (thread.parent != kNoThread &&
+             hasEndedBefore(thread, machine.execution->currentOf(machine.id))) {
+    freedIdentifiers->push(thread.identifier);
+  }
 }
 
 void offerAddress(Address address) {

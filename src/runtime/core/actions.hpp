@@ -62,7 +62,8 @@ constexpr Action inTurn(Action action, Test test, std::uint64_t awaited) {
 [[nodiscard]] inline bool isOrdinaryOutcome(const Event& event) {
   const auto operation = operationOf(event.action);
   return event.value == 0 &&
-         (operation == Operation::SpuriousWakeUp || operation == Operation::SpuriousStreak);
+         (operation == Operation::SpuriousWakeUp || operation == Operation::SpuriousStreak ||
+          operation == Operation::SpuriousFailure);
 }
 
 }  // namespace heddle::runtime

@@ -46,7 +46,8 @@ enum class Operation : std::uint8_t {
   ScopeEnd,  // waits for one scoped thread
   Sleep,     // until another thread's Wake. Its address is the object that the thread waits on
   Wake,
-  SpuriousWakeUp,  // these two are choices; see choices/
+  SpuriousWakeUp,  // these three are choices; see choices/
+  SpuriousFailure,
   SpuriousStreak,
   Internal,  // not worth showing
 };

@@ -2,6 +2,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cstring>
 #include <utility>
 #include <vector>
 
@@ -9,6 +10,7 @@
 #include "runtime/core/faults.hpp"
 #include "runtime/core/red_zones.hpp"
 #include "runtime/memory/heap.hpp"
+#include "runtime/memory/plain.hpp"
 
 namespace heddle::runtime {
 namespace {
@@ -76,6 +78,20 @@ void __heddle_bad_subscript(const void* array, std::uint64_t size, std::int64_t 
   reportIndex(fmt::format("index {} is out of bounds for an array of {}", index,
                           report::counted(count, "element")),
               {addressOf(array), size});
+}
+
+// The same for a pointer that has come `offset` bytes from the array's start.
+void __heddle_bad_offset(const void* array, std::uint64_t size, std::int64_t offset,
+                         std::int64_t stride) {
+  __heddle_bad_subscript(array, size, offset / stride, size / stride);
+}
+
+// Just before a call that reads a whole string, from a field with `room` bytes left.
+void __heddle_read_text_field(const char* text, std::uint64_t room) {
+  // The call itself reports the end of the object.
+  if (accessibleBytes(text, room + 1) <= room || std::memchr(text, 0, room) != nullptr) return;
+  useBytes(text, room);
+  reportIndex("a string is read past the end of an array in a struct", {addressOf(text), room});
 }
 
 void __heddle_broken_requirement(const char* message) { reportIndex(message, {}); }

@@ -86,6 +86,9 @@ void reportBadAddress(const Access& access, Address part, std::uint8_t mask) {
       block != nullptr && isDead(*block) && bad - block->begin < block->size) {
     fault.verdict = Verdict::UseAfterFree;
     fault.other = findFree(block->begin);
+  } else if (block != nullptr && (cell.flags & Cell::kFreed) != 0 &&
+             bad - block->begin < block->size) {
+    fault.verdict = Verdict::UseAfterFree;  // of an object that has ended before its block
   }
   fail(std::move(fault));
 }

@@ -5,6 +5,7 @@
 #include <array>
 
 #include "runtime/core/faults.hpp"
+#include "runtime/core/state.hpp"
 #include "runtime/memory/blocks.hpp"
 
 namespace heddle::runtime {
@@ -14,11 +15,13 @@ namespace {
 constexpr std::uint64_t kSmallestFrame = 32;
 constexpr std::uint64_t kFrameAlignment = 16;
 
+const PerThread<std::uint64_t> threadLocalBytes;
+
 // Libraries keep no frame pointers, and a signal handler cannot use the unwinder, which it may have
 // interrupted. So wherever the chain of frames is broken, this searches for its next link.
 std::uint64_t estimateUse() {
   const Thread& self = *machine.self;
-  std::uint64_t use = 0;
+  std::uint64_t use = threadLocalBytes.isUsedBy(self.id) ? threadLocalBytes.of(self.id) : 0;
   for (const std::uint32_t index : self.liveLocals) {
     if (!isDead(self.locals.blocks[index])) use += self.locals.blocks[index].size;
   }
@@ -53,6 +56,12 @@ std::uint64_t checkFits(std::uint64_t use) {
 }
 
 }  // namespace
+
+void chargeThreadLocal(std::uint64_t size) {
+  if (machine.self->parent == kNoThread) return;
+  chargeStack(size);
+  *threadLocalBytes += size;
+}
 
 void checkStackUse(std::uint64_t newLocal) {
   Thread& self = *machine.self;

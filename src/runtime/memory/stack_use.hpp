@@ -24,4 +24,7 @@ inline void chargeStack(std::uint64_t size) {
   self.stackCredit -= size;
 }
 
+// glibc carves the thread-local variables of each thread but the first out of its stack.
+void chargeThreadLocal(std::uint64_t size);
+
 }  // namespace heddle::runtime

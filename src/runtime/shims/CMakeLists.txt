@@ -1,5 +1,5 @@
 heddle_runtime_layer(heddle_shims
-  annotations.cpp atomic_sections.cpp cxx/libstdcxx.cpp cxx/locks.cpp cxx/nodes.cpp cxx/pools.cpp
+  annotations.cpp atomic_sections.cpp cxx/libstdcxx.cpp cxx/locks.cpp cxx/nodes.cpp cxx/pools.cpp cxx/shared_objects.cpp
   cxx/vectors.cpp goals.cpp language_allocators.cpp libatomic.cpp libc/allocators.cpp libc/bytes.cpp
   libc/calendar.cpp libc/environment.cpp libc/errors.cpp libc/format.cpp libc/futex.cpp
   libc/harmless.cpp libc/heap.cpp libc/jumps.cpp libc/lifecycle.cpp libc/loader.cpp libc/locale.cpp

@@ -52,6 +52,11 @@ extern "C" {
 
 void* __heddle_lend_part(void* part, const void* pool, std::size_t size, std::size_t alignment,
                          bool mayMove) {
+  // An upstream of the program's that only passes requests on ends in the aligned `operator new`.
+  const Block* const source = blockNear(addressOf(part));
+  mayMove =
+      mayMove || (source != nullptr && source->storage == Region::Storage::Heap &&
+                  source->origin.allocator == Allocator::New && source->origin.alignment() != 0);
   void* const block = mayMove ? allocateBlock(size, alignment, Contents::Uninitialised,
                                               Origin::of(Allocator::New, alignment))
                               : part;

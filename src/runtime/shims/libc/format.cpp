@@ -11,6 +11,7 @@
 
 #include "runtime/shims/libc/locale.hpp"
 #include "runtime/shims/libc/native.hpp"
+#include "runtime/shims/libc/overlap.hpp"
 #include "runtime/shims/libc/text.hpp"
 
 namespace heddle::runtime {
@@ -49,8 +50,8 @@ void fetchArguments(const char* format, va_list source, Arguments& values) {
 // Walks a format, declaring the accesses of each conversion.
 class ConversionWalker {
  public:
-  ConversionWalker(const char* format, const Arguments& values, bool isKept)
-      : next_(format), values_(values), isKept_(isKept) {}
+  ConversionWalker(const char* format, const Arguments& values, bool isKept, Address target)
+      : next_(format), values_(values), isKept_(isKept), target_(target) {}
 
   void declareAll() {
     while ((next_ = std::strchr(next_, '%')) != nullptr) {
@@ -62,7 +63,16 @@ class ConversionWalker {
   // The program's errno, if the format prints it.
   [[nodiscard]] int errorNumber() const { return errorNumber_; }
 
+  // How many bytes the target can take before it reaches a string that is printed.
+  [[nodiscard]] std::uint64_t room() const { return room_; }
+
  private:
+  void useNarrowText(const char* text, std::size_t precision) {
+    const std::size_t size = std::min(useText(text, precision).size() + 1, precision);
+    if (size != 0 && addressOf(text) + size > target_)
+      room_ = std::min(room_, std::max(addressOf(text), target_) - target_);
+  }
+
   std::size_t number() {
     std::size_t value = 0;
     while (std::isdigit(static_cast<unsigned char>(*next_)) != 0) {
@@ -127,7 +137,7 @@ class ConversionWalker {
       if (conversion == 'S' || size == sizeof(long)) {
         useText(static_cast<const wchar_t*>(value.pointer), precision);
       } else {
-        useText(static_cast<const char*>(value.pointer), precision);
+        useNarrowText(static_cast<const char*>(value.pointer), precision);
       }
     }
   }
@@ -135,6 +145,8 @@ class ConversionWalker {
   const char* next_;
   const Arguments& values_;
   bool isKept_;
+  Address target_;
+  std::uint64_t room_ = kNoLimit;
   std::size_t taken_ = 0;
   int errorNumber_ = 0;
 };
@@ -152,14 +164,15 @@ const PerThread<RunList<char>> buffers;
 
 }  // namespace
 
-std::optional<std::string_view> formatText(const char* format, va_list arguments, bool isKept) {
+std::optional<std::string_view> formatText(const char* format, va_list arguments, bool isKept,
+                                           Target target) {
   const std::string_view whole = useText(format);
   if (whole.find('%') == std::string_view::npos) return whole;
 
   useLocale();
   Arguments values;
   fetchArguments(format, arguments, values);
-  ConversionWalker walker(format, values, isKept);
+  ConversionWalker walker(format, values, isKept, addressOf(target.begin));
   walker.declareAll();
 
   constexpr std::size_t kUsualLength = 256;
@@ -174,6 +187,8 @@ std::optional<std::string_view> formatText(const char* format, va_list arguments
     buffer.resize(std::size_t{1} + length);
     formatInto(buffer, format, arguments, walker.errorNumber());
   }
+  const std::size_t written = std::min(std::size_t{1} + length, target.capacity);
+  if (written > walker.room() && accessibleBytes(target.begin, written) == written) reportOverlap();
   return std::string_view(buffer.begin(), length);
 }
 

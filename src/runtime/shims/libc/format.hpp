@@ -7,11 +7,17 @@
 
 namespace heddle::runtime {
 
+struct Target {
+  const char* begin = nullptr;
+  std::size_t capacity = 0;
+};
+
 // Declares what the format and its arguments read and write, and formats them. The text lasts
 // until the thread's next call. Returns nothing, with errno set, if a conversion fails. A text
-// that the program keeps may stand for an address in it, as a hash would.
+// that the program keeps may stand for an address in it, as a hash would. If it is meant for
+// `target`, then no string that goes into it may lie there.
 [[nodiscard]] std::optional<std::string_view> formatText(const char* format, va_list arguments,
-                                                         bool isKept = false);
+                                                         bool isKept = false, Target target = {});
 
 }  // namespace heddle::runtime
 

@@ -24,15 +24,19 @@ struct Handler {
   Step steps = 0;  // of the thread that registered it
   // Grows along happens-before, and does not depend on the schedule.
   std::uint64_t rank = 0;
+  bool endsVariable = false;
 };
 
 const PerThread<RunList<Handler>> programHandlers;
 const PerThread<RunList<Handler>> threadHandlers;
 
+const RunState<bool> isExiting;
+
 void runLast(RunList<Handler>& handlers) {
   const Handler handler = handlers.back();
   handlers.pop();
   handler.function(handler.argument);
+  if (handler.endsVariable) endThreadLocal(handler.argument);
 }
 
 // A thread announces its handlers on a hidden word, for an exit that has not joined it.
@@ -80,8 +84,23 @@ void runThreadHandlers() {
   while (threadHandlers.isUsedBy(machine.id) && !threadHandlers->empty()) runLast(*threadHandlers);
 }
 
+// Without handlers, a second `exit` has nothing to disturb. With them, it may end the process while
+// the first is still running one.
+void checkFirstExit() {
+  const auto hasHandlers = [](const auto& thread) {
+    return machine.exists(*thread) && programHandlers.isUsedBy(thread->id);
+  };
+  if (std::exchange(*isExiting, true) && std::ranges::any_of(machine.threads, hasHandlers) &&
+      !isAllowed(Allowance::ThreadMisuse)) {
+    fail(Verdict::Assertion,
+         "`exit` is called twice, or `main` returns as well, in a program with exit handlers "
+         "(undefined; use `_Exit`, or --allow thread-misuse)");
+  }
+}
+
 void finishProgram(int status, bool runHandlers) {
   if (runHandlers) {
+    checkFirstExit();
     runThreadHandlers();
     if (machine.concurrent) lookForHandlers(machine.thread(ThreadId{0}));
     runProgramHandlers();
@@ -134,8 +153,8 @@ void atProgramExit(void (*handler)(void*), void* argument) {
   accessHidden(announcementsOf(*machine.self), storeOf(4, 1, Order::Release, Operation::Internal));
 }
 
-void atThreadExit(void (*handler)(void*), void* argument) {
-  threadHandlers->push({handler, argument});
+void atThreadExit(void (*handler)(void*), void* argument, bool endsVariable) {
+  threadHandlers->push({.function = handler, .argument = argument, .endsVariable = endsVariable});
   addToLog(LogEntry::What::Change);
 }
 

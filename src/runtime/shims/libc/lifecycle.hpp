@@ -10,7 +10,8 @@ using MainFunction = int (*)(int, char**, char**);
 [[noreturn]] void runProgram(MainFunction main, int argc, char** argv);
 
 void atProgramExit(void (*handler)(void*), void* argument);
-void atThreadExit(void (*handler)(void*), void* argument);
+// `endsVariable`: it is the destructor of the thread-local variable at `argument`.
+void atThreadExit(void (*handler)(void*), void* argument, bool endsVariable = false);
 
 // Other threads go on until they end or block.
 [[noreturn]] void exitProgram(int status, bool runHandlers);

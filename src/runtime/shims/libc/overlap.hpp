@@ -4,6 +4,14 @@
 
 namespace heddle::runtime {
 
+// Returns if the user allows it.
+[[gnu::cold]] inline void reportOverlap() {
+  if (isAllowed(Allowance::OverlappingCopy)) return;
+  fail(Verdict::Assertion,
+       "the source and the target of a copy overlap (undefined; use `memmove`, or --allow "
+       "overlapping-copy)");
+}
+
 // For the copies that C leaves undefined if their ranges overlap. A copy onto itself passes, since
 // compilers emit it for an assignment.
 inline void requireDisjoint(const void* to, const void* from, std::uint64_t size) {
@@ -11,10 +19,8 @@ inline void requireDisjoint(const void* to, const void* from, std::uint64_t size
       std::max(addressOf(to), addressOf(from)) - std::min(addressOf(to), addressOf(from));
   // A size that leaves the object is the better report, and the copy makes it.
   if (distance != 0 && distance < size && accessibleBytes(to, size) == size &&
-      accessibleBytes(from, size) == size && !isAllowed(Allowance::OverlappingCopy)) [[unlikely]] {
-    fail(Verdict::Assertion,
-         "the source and the target of a copy overlap (undefined; use `memmove`, or --allow "
-         "overlapping-copy)");
+      accessibleBytes(from, size) == size) [[unlikely]] {
+    reportOverlap();
   }
 }
 

@@ -10,8 +10,9 @@ namespace heddle::runtime {
 namespace {
 
 template <typename Sink>
-int formatTo(const char* format, va_list arguments, Sink sink, bool isKept = false) {
-  const std::optional<std::string_view> text = formatText(format, arguments, isKept);
+int formatTo(const char* format, va_list arguments, Sink sink, bool isKept = false,
+             Target target = {}) {
+  const std::optional<std::string_view> text = formatText(format, arguments, isKept, target);
   if (!text) return -1;
   sink(*text);
   return static_cast<int>(text->size());
@@ -30,9 +31,8 @@ HEDDLE_MODEL(int, vprintf)(const char* format, va_list arguments) {
   return model_vfprintf(stdout, format, arguments);
 }
 HEDDLE_MODEL(int, vsnprintf)(char* to, size_t capacity, const char* format, va_list arguments) {
-  return formatTo(
-      format, arguments, [&](std::string_view text) { storeText(to, text, capacity); },
-      /*isKept=*/true);
+  return formatTo(format, arguments, [&](std::string_view text) { storeText(to, text, capacity); },
+                  /*isKept=*/true, {to, capacity});
 }
 HEDDLE_MODEL(int, vsprintf)(char* to, const char* format, va_list arguments) {
   return model_vsnprintf(to, kNoLimit, format, arguments);

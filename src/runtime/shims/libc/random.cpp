@@ -6,6 +6,7 @@
 #include "runtime/choices/inputs.hpp"
 #include "runtime/choices/reuse.hpp"
 #include "runtime/core/scheduler.hpp"
+#include "runtime/core/shared_state.hpp"
 #include "runtime/os/clock.hpp"
 #include "runtime/os/model.hpp"
 #include "runtime/shims/libc/hidden_state.hpp"
@@ -61,15 +62,35 @@ struct Generators {
   bool seeded48 = false;
   bool hasPickedByRand = false;
   std::uint32_t endedBeforeSeed = 0;  // so many of the threads that it had spawned
+  std::uint32_t seedings = 0;
   std::uint64_t outcomesOfPicks = 1;
   std::uint64_t wordsDrawn = 0;
 };
 const PerThread<Generators> generators;
 
+// Whether two threads use glibc's generators with nothing to order them. One may then draw from the
+// other's sequence, or seed it anew, at any moment. Only the searches that vary `rand` ask.
+const Refinement<bool> isRandContested("rand-is-contested");
+
+struct LatestUse {
+  ThreadId thread = kNoThread;
+  Step steps = 0;
+};
+const RunState<LatestUse> latestUse;
+
+void watchForContest() {
+  if (!machine.settings.inputs.variesRand || *isRandContested) return;
+  const LatestUse earlier = std::exchange(*latestUse, {machine.id, machine.step});
+  if (earlier.thread == kNoThread || machine.isOrdered(earlier.thread, earlier.steps)) return;
+  *isRandContested = true;
+  restartSearch();
+}
+
 // For the generators that glibc shares between threads. Which number a thread gets from those
 // depends on the schedule. A program that uses them in its first thread alone gets glibc's.
 Generators& sharedGenerators() {
   if (!isFirstThread()) askFor(Input::Rand);
+  watchForContest();
   noteChange();
   return *generators;
 }
@@ -83,15 +104,22 @@ void noteSeed(unsigned long seed) {
       std::ranges::count_if(std::span(self.children).first(self.spawned), [](const Thread* child) {
         return hasEndedBefore(*child, machine.execution->currentOf(machine.id));
       }));
+  generators->seedings++;
   if (generators->hasPickedByRand) unsupported("a sequence that repeats picks which were choices");
 }
 
 // Other threads may have drawn since the first one's seed, and taken numbers from its sequence.
 std::int32_t drawAdditive() {
+  constexpr std::uint32_t kMostTaken = 8;
   Generators& own = sharedGenerators();
   const InputSettings& inputs = machine.settings.inputs;
   if (inputs.variesRand && isFirstThread() && machine.self->spawned != own.endedBeforeSeed) {
     for (std::uint32_t taken = 0; taken < inputs.seed; taken++) own.additive.next();
+  }
+  // So one seed need not give the same numbers twice.
+  if (*isRandContested && (!isFirstThread() || machine.self->spawned != own.endedBeforeSeed)) {
+    for (std::uint32_t taken = 1; taken < std::min(own.seedings, kMostTaken); taken++)
+      own.additive.next();
   }
   return own.additive.next();
 }

@@ -35,6 +35,9 @@ int processors() {
   return static_cast<int>(machine.settings.inputs.processors);
 }
 
+// Some of the machines that are tried have a processor that is offline.
+int configuredProcessors() { return processors() + processors() % 2; }
+
 // A thread that has bound itself has a mask of the first few processors.
 bool mayRunOn(std::uint32_t bound, int processor) {
   return bound == 0 || (processor < 32 && (bound >> processor & 1) != 0);
@@ -73,13 +76,14 @@ HEDDLE_MODEL(const char*, gnu_get_libc_version)() { return gnu_get_libc_version(
 HEDDLE_MODEL(int, getpagesize)() { return kPageSize; }
 
 HEDDLE_MODEL(int, get_nprocs)() { return processors(); }
-HEDDLE_ALIAS(get_nprocs_conf, get_nprocs);
+HEDDLE_MODEL(int, get_nprocs_conf)() { return configuredProcessors(); }
 
 HEDDLE_MODEL(long, sysconf)(int name) {
   switch (name) {
     case _SC_PAGESIZE:
       return kPageSize;
     case _SC_NPROCESSORS_CONF:
+      return configuredProcessors();
     case _SC_NPROCESSORS_ONLN:
       return processors();
     case _SC_LEVEL1_DCACHE_LINESIZE:

@@ -84,6 +84,14 @@ HEDDLE_MODEL(int, __cxa_thread_atexit_impl)(Handler handler, void* argument) {
 }
 HEDDLE_ALIAS(__cxa_thread_atexit, __cxa_thread_atexit_impl);
 
+// What compile/libraries/cxx_headers.cpp makes of that call in C++.
+// NOLINTNEXTLINE(bugprone-reserved-identifier,readability-identifier-naming)
+extern "C" [[gnu::visibility("default")]] int __heddle_destroy_at_thread_exit(Handler handler,
+                                                                              void* argument) {
+  atThreadExit(handler, argument, /*endsVariable=*/true);
+  return 0;
+}
+
 // The executable's own finaliser calls this after exit has run every handler.
 HEDDLE_MODEL(void, __cxa_finalize)(void* /*library*/) {}
 

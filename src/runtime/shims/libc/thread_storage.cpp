@@ -9,6 +9,7 @@
 #include "runtime/memory/atomics.hpp"
 #include "runtime/memory/heap.hpp"
 #include "runtime/memory/plain.hpp"
+#include "runtime/memory/stack_use.hpp"
 #include "runtime/os/model.hpp"
 #include "runtime/shims/pthreads/lock_use.hpp"
 
@@ -19,12 +20,14 @@ HEDDLE_MODEL(void, free)(void* block);
 namespace {
 
 // A key is its creator's slot and a serial number, so that it does not depend on the schedule.
+// The program knows it by that number, unless it took over the number of a deleted key.
 constexpr unsigned kSerialBits = 19;
 
 struct Variable {
   const void* identity;
   void* address;
   std::uint64_t size;
+  bool hasEnded = false;
 };
 
 struct KeyRecord {
@@ -32,6 +35,13 @@ struct KeyRecord {
   bool exists;  // once there are threads, a hidden word says whether it has been deleted
   ThreadId deleter = kNoThread;
   Step deletedAfter = 0;
+  Key heir = 0;  // that took over its number
+  Step inheritedAfter = 0;
+};
+
+struct KeyUse {
+  Key key;
+  Step steps;
 };
 
 struct KeyValue {
@@ -44,28 +54,89 @@ struct Storage {
   RunList<Variable> variables;
   RunList<KeyRecord> createdKeys;
   RunList<KeyValue> values;
+  RunList<KeyUse> latestUses;
+  std::optional<bool> reusesNumbers;
   bool isEnding = false;
 };
 
 const PerThread<Storage> storage;
 
-KeyRecord* findKey(Key key) {
+KeyRecord* findRecord(Key key) {
   const Thread* creator = threadInSlot(key >> kSerialBits);
   if (creator == nullptr) return nullptr;
   RunList<KeyRecord>& keys = storage.of(creator->id).createdKeys;
   const std::size_t serial = key & ((1U << kSerialBits) - 1);
-  return serial < keys.size() && keys[serial].exists ? &keys[serial] : nullptr;
+  return serial < keys.size() ? &keys[serial] : nullptr;
 }
 
-// A use that is merely unordered with the deletion counts as the earlier of the two.
-KeyRecord* useKey(Key key) {
-  KeyRecord* record = findKey(key);
-  if (record != nullptr &&
-      (record->deleter == kNoThread || !machine.isOrdered(record->deleter, record->deletedAfter))) {
-    return record;
+KeyRecord* findKey(Key key) {
+  KeyRecord* record = findRecord(key);
+  return record != nullptr && record->exists ? record : nullptr;
+}
+
+bool isDeletedBefore(const KeyRecord& record) {
+  return !record.exists ||
+         (record.deleter != kNoThread && machine.isOrdered(record.deleter, record.deletedAfter));
+}
+
+// The latest key with this number that the running thread can know of.
+Key keyWithNumber(Key number) {
+  Key key = number;
+  for (const KeyRecord* record = findRecord(key);
+       record != nullptr && record->heir != 0 &&
+       machine.isOrdered(threadInSlot(key >> kSerialBits)->id, record->inheritedAfter);
+       record = findRecord(key)) {
+    key = record->heir;
   }
-  reportLockMisuse("a use of a thread-specific key that is deleted or was never created");
-  return nullptr;
+  return key;
+}
+
+// The use could as well come second. If the user allows that, it counts as the earlier of the two.
+void reportUnorderedDeletion() {
+  reportLockMisuse("a thread-specific key is used and deleted, and nothing orders the two");
+}
+
+KeyRecord* useKey(Key key) {
+  KeyRecord* record = findRecord(key);
+  if (record == nullptr || isDeletedBefore(*record)) {
+    reportLockMisuse("a use of a thread-specific key that is deleted or was never created");
+    return nullptr;
+  }
+  if (record->deleter != kNoThread) reportUnorderedDeletion();
+  RunList<KeyUse>& uses = storage->latestUses;
+  KeyUse* use = std::ranges::find(uses, key, &KeyUse::key);
+  (use != uses.end() ? *use : uses.push({})) = {key, machine.step};
+  return record;
+}
+
+void checkUsesAreOver(Key key) {
+  for (const auto& thread : machine.threads) {
+    if (!machine.exists(*thread) || !storage.isUsedBy(thread->id)) continue;
+    for (const KeyUse& use : storage.of(thread->id).latestUses) {
+      if (use.key == key && !machine.isOrdered(thread->id, use.steps)) reportUnorderedDeletion();
+    }
+  }
+}
+
+// glibc hands out the lowest free number, but only a fresh one shows a use of the deleted key. So a
+// thread that could reuse one of its own does so always in one branch, and never in the other.
+Key chooseNumber(Key fresh) {
+  Key number = fresh >> kSerialBits << kSerialBits;
+  const auto isHeir = [&](Key key) {
+    return std::ranges::count(storage->createdKeys, key, &KeyRecord::heir) != 0 && key != 0;
+  };
+  if (storage->reusesNumbers == false || !machine.settings.reuseAddresses) return fresh;
+  while (number != fresh &&
+         (!isDeletedBefore(*findRecord(keyWithNumber(number))) || isHeir(number)))
+    number++;
+  if (number == fresh) return fresh;
+  if (!storage->reusesNumbers) storage->reusesNumbers = choose(2) != 0;
+  if (!*storage->reusesNumbers) return fresh;
+  *isUncounted = true;
+  KeyRecord& donor = *findRecord(keyWithNumber(number));
+  donor.heir = fresh;
+  donor.inheritedAfter = machine.step;
+  return number;
 }
 
 bool isDeleted(Key key) {
@@ -84,6 +155,12 @@ void* addVariable(const void* identity, std::uint64_t size, std::uint64_t alignm
   void* address = allocate(size, alignment, Contents::Zero, Region::Storage::ThreadLocal);
   storage->variables.push({identity, address, size});
   return address;
+}
+
+void end(Variable& variable) {
+  if (std::exchange(variable.hasEnded, true)) return;
+  if (machine.tracing) traceEndOfLocal(addressOf(variable.address), variable.size);
+  retireFromHeap(*blockNear(addressOf(variable.address)));
 }
 
 using Destructor = void (*)(void*);
@@ -135,9 +212,15 @@ void* threadLocal(const void* identity, std::uint64_t size, std::uint64_t alignm
   for (const Variable& variable : storage->variables) {
     if (variable.identity == identity) return variable.address;
   }
+  chargeThreadLocal(size);
   void* address = addVariable(identity, size, alignment);
   if (initial != nullptr) std::memcpy(address, initial, size);
   return address;
+}
+
+void endThreadLocal(const void* address) {
+  Variable* variable = std::ranges::find(storage->variables, address, &Variable::address);
+  if (variable != storage->variables.end()) end(*variable);
 }
 
 bool hasThreadLocals(ThreadId thread) { return !storage.of(thread).variables.empty(); }
@@ -150,10 +233,12 @@ std::optional<Key> createKey(void (*destructor)(void*)) {
   }
   addToLog(LogEntry::What::Change);
   storage->createdKeys.push({destructor, true});
-  return machine.self->slot << kSerialBits | static_cast<Key>(storage->createdKeys.size() - 1);
+  return chooseNumber(machine.self->slot << kSerialBits |
+                      static_cast<Key>(storage->createdKeys.size() - 1));
 }
 
-bool deleteKey(Key key) {
+bool deleteKey(Key number) {
+  const Key key = keyWithNumber(number);
   KeyRecord* record = useKey(key);
   if (record == nullptr) return false;
   addToLog(LogEntry::What::Change);
@@ -166,13 +251,15 @@ bool deleteKey(Key key) {
     reportLockMisuse("two threads delete one thread-specific key");
     return false;
   }
+  checkUsesAreOver(key);
   record = findKey(key);  // the list may have moved while this thread was paused
   record->deleter = machine.id;
   record->deletedAfter = machine.step;
   return true;
 }
 
-bool setKeyValue(Key key, const void* value) {
+bool setKeyValue(Key number, const void* value) {
+  const Key key = keyWithNumber(number);
   if (useKey(key) == nullptr) return false;
   void** address = findValue(key);
   if (address == nullptr) {
@@ -183,7 +270,8 @@ bool setKeyValue(Key key, const void* value) {
   return true;
 }
 
-void* keyValue(Key key) {
+void* keyValue(Key number) {
+  const Key key = keyWithNumber(number);
   const KeyRecord* record = useKey(key);
   void** address = record != nullptr ? findValue(key) : nullptr;
   if (address == nullptr) return nullptr;
@@ -200,10 +288,7 @@ void destroyThreadStorage() {
   storage->isEnding = true;
   for (int round = 0; round < PTHREAD_DESTRUCTOR_ITERATIONS && runKeyDestructors(); round++) {
   }
-  for (const Variable& variable : storage->variables) {
-    if (machine.tracing) traceEndOfLocal(addressOf(variable.address), variable.size);
-    retireFromHeap(*blockNear(addressOf(variable.address)));
-  }
+  for (Variable& variable : storage->variables) end(variable);
 }
 
 }  // namespace heddle::runtime

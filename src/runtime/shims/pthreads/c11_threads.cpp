@@ -3,6 +3,7 @@
 
 #include <cerrno>
 
+#include "runtime/choices/library_choices.hpp"
 #include "runtime/core/scheduler.hpp"
 #include "runtime/shims/pthreads/lock_use.hpp"
 #include "runtime/shims/pthreads/pthread.hpp"
@@ -57,6 +58,7 @@ HEDDLE_MODEL(int, mtx_lock)(pthread_mutex_t* mutex) {
   return translate(model_pthread_mutex_lock(mutex));
 }
 HEDDLE_MODEL(int, mtx_trylock)(pthread_mutex_t* mutex) {
+  if (!isUsing(mutex) && tryFailsSpuriously()) return thrd_busy;
   return translate(model_pthread_mutex_trylock(mutex));
 }
 HEDDLE_MODEL(int, mtx_unlock)(pthread_mutex_t* mutex) {

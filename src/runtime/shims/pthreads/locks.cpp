@@ -1,6 +1,7 @@
 // Readers-writer locks, spin locks and barriers.
 #include <cerrno>
 
+#include "runtime/choices/library_choices.hpp"
 #include "runtime/memory/atomics.hpp"
 #include "runtime/os/deadline.hpp"
 #include "runtime/os/sync.hpp"
@@ -54,6 +55,11 @@ void checkAttempt(const pthread_rwlock_t* object) {
   if (object->__data.__flags == kSharedMutexKind && isUsing(object)) {
     reportLockMisuse("an attempt to lock a std::shared_mutex that this thread already holds");
   }
+}
+
+bool failsSpuriously(pthread_rwlock_t* object) {
+  open(object);
+  return object->__data.__flags == kSharedMutexKind && !isUsing(object) && tryFailsSpuriously();
 }
 
 int readLock(pthread_rwlock_t* object, Patience patience) {
@@ -161,10 +167,10 @@ HEDDLE_MODEL(int, pthread_rwlock_wrlock)(pthread_rwlock_t* lock) {
   return writeLock(lock, Writer::Waits);
 }
 HEDDLE_MODEL(int, pthread_rwlock_tryrdlock)(pthread_rwlock_t* lock) {
-  return readLock(lock, Patience::Try) == 0 ? 0 : EBUSY;
+  return !failsSpuriously(lock) && readLock(lock, Patience::Try) == 0 ? 0 : EBUSY;
 }
 HEDDLE_MODEL(int, pthread_rwlock_trywrlock)(pthread_rwlock_t* lock) {
-  return writeLock(lock, Writer::Tries);
+  return failsSpuriously(lock) ? EBUSY : writeLock(lock, Writer::Tries);
 }
 
 // Unlike a mutex, it checks the deadline even if it need not wait.

@@ -4,6 +4,7 @@
 // can always tell whether the owner is itself.
 #include <cerrno>
 
+#include "runtime/choices/library_choices.hpp"
 #include "runtime/core/scheduler.hpp"
 #include "runtime/os/deadline.hpp"
 #include "runtime/os/sync.hpp"
@@ -199,6 +200,8 @@ HEDDLE_MODEL(int, pthread_mutex_lock)(pthread_mutex_t* mutex) {
 }
 
 HEDDLE_MODEL(int, pthread_mutex_trylock)(pthread_mutex_t* object) {
+  requireAccessible(object, sizeof *object);
+  if (isCxxMutex(object) && !isUsing(object) && tryFailsSpuriously()) return EBUSY;
   const int error = lock(object, Patience::Try);
   const bool isRobust = reinterpret_cast<Mutex*>(object)->robustness != Robustness::None;
   return error == EDEADLK && !isRobust ? EBUSY : error;

@@ -164,7 +164,7 @@ HEDDLE_MODEL(int, pthread_create)(pthread_t* handle, const pthread_attr_t* attri
   if (chosen) pthread_attr_getdetachstate(&*chosen, &detachState);
   Thread& child = nextChild();
   if (const int error = passOnTraits(child, chosen ? &*chosen : nullptr)) return error;
-  const Address identifier = takers->empty() ? child.handle() : chooseIdentifier(child);
+  const Address identifier = mayReuseAddresses() ? chooseIdentifier(child) : child.handle();
   // glibc stores it before the thread starts, and programs rely on that.
   store(handle, identifier);
   spawnThread(routine, argument, ignoresArgument);

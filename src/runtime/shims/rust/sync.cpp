@@ -4,6 +4,7 @@
 #include "runtime/choices/wake_ups.hpp"
 #include "runtime/memory/locations.hpp"
 #include "runtime/os/model.hpp"
+#include "runtime/shims/pthreads/lock_use.hpp"
 #include "runtime/shims/pthreads/waiting_writers.hpp"
 #include "runtime/shims/rust/panics.hpp"
 #include "runtime/shims/rust/printing.hpp"
@@ -91,6 +92,14 @@ AtomicResult leaveRustOnce(Address word, const Action& exchange) {
   return result;
 }
 
+// A wait gives up its mutex straight after it has joined the waiters. The library may panic if they
+// have different mutexes.
+void noteMutexOfWait(Address mutex) {
+  if (pending->role != RustRole::ConditionWait || pending->word == 0) return;
+  checkWaitersShareMutex(pointerTo(pending->word), pointerTo(mutex));
+  beginUse(pointerTo(pending->word), Use::Condition, pointerTo(mutex));
+}
+
 AtomicResult accessWithRole(RustRole role, Address word, const Action& action) {
   switch (role) {
     case RustRole::Lock:
@@ -99,6 +108,7 @@ AtomicResult accessWithRole(RustRole role, Address word, const Action& action) {
     case RustRole::TryLock:
       return accessAtomic(word, as(Operation::Lock, action));
     case RustRole::Unlock:
+      noteMutexOfWait(word);
       noteRustUnlock();
       noteMutexReleased(word);
       return accessAtomic(word, as(Operation::Unlock, action));
@@ -151,7 +161,9 @@ std::optional<FutexResult> finishRustWait(const void* word, Patience patience) {
   if (isPending(word, RustRole::ParkWithTimeout)) return FutexResult::TimedOut;
   if (!isPending(word, RustRole::ConditionWait)) return std::nullopt;
   *pending = {};
-  return awaitSignal(word, patience) ? FutexResult::Woken : FutexResult::TimedOut;
+  const bool wasWoken = awaitSignal(word, patience);
+  endUse(word);
+  return wasWoken ? FutexResult::Woken : FutexResult::TimedOut;
 }
 
 bool finishRustWake(const void* word) {

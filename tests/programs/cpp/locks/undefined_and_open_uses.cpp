@@ -5,10 +5,10 @@
 // args: --entry shareTwice
 // says: already holds
 // expect: assertion
-// args: --entry tryBehindWriter
+// args: --entry tryBehindWriter --no-library-choices
 // says: isAdmitted
 // expect: ok
-// args: --entry tryAmongReaders
+// args: --entry tryAmongReaders --no-library-choices
 // expect: assertion
 // args: --entry unlockWhatIsShared
 // says: `unlock` of a std::shared_mutex that is held shared
