@@ -12,6 +12,7 @@
 #include "checker/imports.hpp"
 #include "diagnostics/function_names.hpp"
 #include "runtime/core/faults.hpp"
+#include "runtime/core/memory_limit.hpp"
 #include "runtime/core/scheduler.hpp"
 #include "runtime/core/state.hpp"
 #include "runtime/loops/limits.hpp"
@@ -101,7 +102,8 @@ void onTick(int /*signal*/, siginfo_t* /*info*/, void* argument) {
 
   const double timeout = machine.settings.search.timeoutSeconds;
   const std::chrono::duration<double> spent = std::chrono::steady_clock::now() - start;
-  const bool isLate = timeout > 0 && spent.count() > timeout && !machine.tracing;
+  const bool isLate =
+      !machine.tracing && ((timeout > 0 && spent.count() > timeout) || isOutOfMemory());
   if (isLate) onTimeout();
 
   // Only the program's own code can be left at any instruction.
@@ -129,6 +131,7 @@ SignalHandlers::SignalHandlers()
   const stack_t stack{.ss_sp = stack_.get(), .ss_flags = 0, .ss_size = kHandlerStackSize};
   sigaltstack(&stack, nullptr);
   for (const int signal : kCrashSignals) install(signal, onCrash);
+  startMemoryLimit();
   install(SIGVTALRM, onTick);
   startWatchdog();
 }

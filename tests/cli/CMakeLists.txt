@@ -9,6 +9,7 @@ endfunction()
 
 add_cli_tests(cli_test.py Usage Results Processes)
 add_cli_tests(replay_test.py Checkpoints Debugger)
+add_cli_tests(memory_test.py Memory)
 add_cli_tests(stored_test.py FirstRelease Moves)
 add_cli_tests(scaling_test.py Workers Resuming Shards PartialAnswers)
 if(TARGET heddle_mpi)

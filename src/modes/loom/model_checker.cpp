@@ -11,6 +11,7 @@
 #include "report/bounds.hpp"
 #include "runtime/core/faults.hpp"
 #include "runtime/core/machine.hpp"
+#include "runtime/core/memory_limit.hpp"
 #include "runtime/loops/limits.hpp"
 #include "runtime/shims/rust/panics.hpp"
 
@@ -60,6 +61,7 @@ ModelChecker::End ModelChecker::search(const Observer::Visit& visit,
     reporter_.result().graphs.resize(listed);
     Observer observer(program_, visit);
     Search search(observer, options());
+    search.pauseWhen(isOutOfMemory);
     latest_ = search.run();
     if (latest_.end == SearchResult::End::Halted) {
       const End end = settleHalt(observer, search.graph());
@@ -68,6 +70,9 @@ ModelChecker::End ModelChecker::search(const Observer::Visit& visit,
       return End::Fatal;  // the limit is the reason, not the short time that is left after it
     } else if (latest_.end == SearchResult::End::Exhausted) {
       return End::Exhausted;
+    } else if (latest_.end == SearchResult::End::Paused) {
+      reporter_.addCut(describeMemoryLimit(), currentModel()->caller);
+      return End::Fatal;
     } else {
       reporter_.addCut(latest_.end == SearchResult::End::Bounded
                            ? report::describeExecutionBound(options())

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "runtime/core/faults.hpp"
+#include "runtime/core/memory_limit.hpp"
 #include "runtime/core/scheduler.hpp"
 #include "runtime/core/shared_state.hpp"
 
@@ -151,6 +152,7 @@ void onLongRun(double seconds) {
 void onTimeout() { startWatching(kPastTimeout); }
 
 void failForTimeout() {
+  failIfOutOfMemory();  // the watchdog ends a run in the same way for either limit
   fail(Verdict::Incomplete,
        fmt::format("the time limit of {} s ran out here", machine.settings.search.timeoutSeconds));
 }
