@@ -100,8 +100,9 @@ TEST(MemoryCap, DefaultsToHalfOfTheTightestLimit) {
 constexpr std::uint64_t kBlockMiB = 32;
 
 void touchBlock() {
-  static_cast<void>(mmap(nullptr, kBlockMiB << 20, PROT_READ | PROT_WRITE,
-                         MAP_PRIVATE | MAP_ANONYMOUS | MAP_POPULATE, -1, 0));
+  EXPECT_NE(mmap(nullptr, kBlockMiB << 20, PROT_READ | PROT_WRITE,
+                 MAP_PRIVATE | MAP_ANONYMOUS | MAP_POPULATE, -1, 0),
+            MAP_FAILED);
 }
 
 // Returns once the child has done `work`.
