@@ -42,8 +42,8 @@ struct Process {
 
 // It is used before this library's constructors run, and after exit handlers.
 inline Process& process() {
-  static auto* const kProcess = new Process;
-  return *kProcess;
+  static auto* processState = new Process;
+  return *processState;
 }
 
 }  // namespace heddle::runtime

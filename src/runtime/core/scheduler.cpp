@@ -66,6 +66,7 @@ Thread& createThread(const Thread* parent) {
 }
 
 void addThreads(std::vector<ThreadId>& /*own*/, std::vector<ThreadId>&& parents) {
+  if (parents.empty()) return;
   std::vector<std::pair<Thread*, std::size_t>> known{{&machine.thread(ThreadId{0}), 0}};
   for (const ThreadId id : parents) {
     auto& [parent, children] = known.at(indexOf(id));
