@@ -1,3 +1,4 @@
+// Seeks stronger memory orders that repair the bug which a check has found.
 #pragma once
 
 #include "diagnostics/reporter.hpp"

@@ -1,4 +1,5 @@
-// A check that is a candidate run of other memory orders. fixes/candidate_file.hpp has the terms.
+// Gives the program other memory orders than its source has, in a candidate run of the search for
+// a fix. fixes/candidate_file.hpp has the terms.
 #pragma once
 
 #include "runtime/core/observers.hpp"

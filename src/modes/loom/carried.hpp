@@ -14,10 +14,10 @@ struct Signature {
   std::uint64_t inner;  // leaves out the events on carried memory
 };
 
-// Between takeBaseline and either way back to start-up.
+// It lasts from the first snapshot of a model until `keep` or `discard` returns to start-up.
 class CarriedMemory {
  public:
-  // Takes the baseline.
+  // Takes that snapshot.
   CarriedMemory();
 
   // These are about the run that has just completed.

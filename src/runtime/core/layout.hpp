@@ -25,7 +25,7 @@ constexpr std::uint64_t kShadowOffset = kCheckedSize + 2048;
 // Machine stacks hold no variables, so they are not checked.
 constexpr Address kStacksBase = kCheckedBase + 2 * kCheckedSize + kSlotSize;
 constexpr std::uint64_t kStackSlotSize = std::uint64_t{2} << 30;
-constexpr std::uint64_t kStackSize = std::uint64_t{1} << 30;  // at most; see memory/stacks.hpp
+constexpr std::uint64_t kStackSize = std::uint64_t{1} << 30;  // at most; see stacks.hpp
 // This much is mapped before each event, since a fault in the middle of changing the graph would
 // leave nothing to report.
 constexpr std::uint64_t kStackReserve = 64 << 10;

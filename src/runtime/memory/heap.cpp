@@ -57,7 +57,7 @@ Address place(Area& area, std::uint64_t size, std::uint64_t alignment, Contents 
   area.top = begin + size + redZoneAfter(size);
   area.highest = std::max(area.highest, area.top);
   area.blocks.push({begin, size, variable, machine.step, storage, origin});
-  // A reset clears all the cells above the baseline's, so it needs no log of them.
+  // Going back to a snapshot clears all cells above its top, so these need no undo log.
   bringToLife(begin, size, contents);
   return begin;
 }

@@ -23,7 +23,7 @@ struct Access {
                               const Record& earlier);
 [[noreturn, gnu::cold]] void reportUninitialised(const Access& access);
 
-// Checks a plain access against the events of an atomic location. A write ends its life.
+// Checks a plain access against the events of an atomic location. A write ends its object.
 void checkAgainstAtomics(const Access& access, LocationId location);
 
 // Where the block at `begin` was freed, if the trace knows.

@@ -11,7 +11,7 @@ namespace heddle::runtime {
 // At the end of start-up. It takes the baseline too.
 void setFirstSnapshot();
 void returnToFirstSnapshot();
-// Makes a whole run of machine.execution. A traced one starts from start-up.
+// Makes a whole run of machine.execution. A traced one starts from the first snapshot.
 void runFromSnapshot();
 
 }  // namespace heddle::runtime

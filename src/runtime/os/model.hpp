@@ -1,8 +1,8 @@
 // How to give a library function a model.
 //
-// At start-up each import of the checked executable is bound to the model of its name, if there is
-// one. Otherwise it stays as it is if isHarmless says so. Any other ends the run as unsupported
-// when it is called.
+// When it is loaded, each import of the checked executable is bound to the model of its name, if
+// there is one. Otherwise it stays as it is if isHarmless says so. Any other ends the run as
+// unsupported when it is called.
 //
 // A model runs on the calling thread's fiber, in every replay. So its result may depend only on
 // that thread's history and on what happens before it, and it may have no effect that a reset does

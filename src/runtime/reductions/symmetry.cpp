@@ -13,7 +13,7 @@ const Refinement<bool> allowsSymmetry("symmetry", true);
 
 struct PendingJoins {
   RunList<ThreadId> threads;
-  std::uint32_t missing = 0;  // symmetric threads of those
+  std::uint32_t missing = 0;  // the threads of their groups that are still to be joined
   Step since = 0;
 };
 const PerThread<PendingJoins> pendingJoins;
@@ -29,7 +29,7 @@ bool descendsFromSymmetric(const Thread& thread) {
 }
 
 // Symmetric threads and their joiner know less of happens-before than they should, so a race or a
-// memory error may be false. If it is real, the search without symmetric threads finds it too.
+// memory error may be false. If it is real, the search without the reduction finds it too.
 bool mayBeFalse(const Fault& fault) {
   switch (fault.verdict) {
     case Verdict::Assertion:

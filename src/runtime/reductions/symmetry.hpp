@@ -1,8 +1,18 @@
-// Threads that could change places, so that the search need try only one order of them (see Graph).
+// Symmetry reduction: of threads that could change places, the search tries only one order.
 //
-// Symmetric threads run one function on one argument, and their parent makes no event between their
-// spawns but other spawns. Whatever else could tell them apart is watched for. It starts the search
-// again, and then no threads are symmetric threads.
+// Paper: Spore (Kokologiannakis, Marmanis and Vafeiadis, PLDI 2024). graph/graph.hpp has the rule
+// that orders such threads. This module decides which threads of a compiled program qualify.
+//
+// Condition: the threads run one function on one argument, and their parent makes no event between
+// their spawns but other spawns.
+//
+// Why it is sound: exchanging two such threads turns any execution into another with the same
+// verdict, so one of the two is enough.
+//
+// What would break it: anything that tells the threads apart. A thread may ask for its identity,
+// the program may order or hash their addresses, or it may join one alone or use its result. Under
+// a weak model, the rule can also lose an execution whose program order, reads-from and coherence
+// have a cycle. Each of these is watched for, and starts the search again without the reduction.
 #pragma once
 
 #include "runtime/core/observers.hpp"
@@ -10,9 +20,9 @@
 
 namespace heddle::runtime {
 
-// To join just one symmetric thread would tell them apart. So their joins are put off until the
-// last, and what the joiner does meanwhile is unordered with all of them. Returns false if this is
-// no such join.
+// To join just one thread of a symmetric group would tell them apart. So their joins are put off
+// until the last, and what the joiner does meanwhile is unordered with all of them. Returns false
+// if this is no such join.
 [[nodiscard]] bool joinSymmetric(Thread& thread, bool needsResult);
 
 // The running thread learns which one it is.

@@ -1,3 +1,4 @@
+// `malloc` and its relatives, and the steps that other allocators share with them.
 #pragma once
 
 #include <string_view>

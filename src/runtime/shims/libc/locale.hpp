@@ -1,3 +1,4 @@
+// Locales. A program may use only the "C" locale.
 #pragma once
 
 namespace heddle::runtime {

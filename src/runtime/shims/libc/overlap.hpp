@@ -1,3 +1,4 @@
+// Checks that the source and the target of a copy do not overlap, where C forbids that.
 #pragma once
 
 #include "runtime/os/model.hpp"

@@ -135,7 +135,7 @@ bool Instruction::isUnderstood() const {
       decoded_.encoding == ZYDIS_INSTRUCTION_ENCODING_EVEX) {
     return false;
   }
-  // The linker pads a direct call with start-up for narrow addresses.
+  // The linker pads a direct call with the prefix for narrow addresses.
   if (decoded_.address_width != 64) return memory_ == nullptr && isCall();
   if (memory_ == nullptr) return true;
   const auto& place = memory_->mem;

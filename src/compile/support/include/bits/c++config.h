@@ -14,7 +14,7 @@
 #undef _GLIBCXX_EXTERN_TEMPLATE
 #define _GLIBCXX_EXTERN_TEMPLATE -1
 
-// Has std::vector say which part of its storage holds elements. See libs/cxx_vectors.cpp.
+// Has std::vector say which part of its storage holds elements. See runtime/shims/cxx/vectors.cpp.
 #undef _GLIBCXX_SANITIZE_STD_ALLOCATOR
 #undef _GLIBCXX_SANITIZE_VECTOR
 #define _GLIBCXX_SANITIZE_STD_ALLOCATOR 1

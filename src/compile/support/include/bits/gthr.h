@@ -1,5 +1,5 @@
 // Tells the mutexes of C++ from a pthread_mutex_t, since a thread must not end while it owns one.
-// They start with a spin count of 1, which glibc ignores for these kinds. See libs/cxx_locks.cpp.
+// They start with a spin count of 1, which glibc ignores for these kinds. See shims/cxx/locks.cpp.
 #pragma once
 #pragma GCC system_header
 
