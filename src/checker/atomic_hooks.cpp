@@ -1,6 +1,5 @@
 // Turns the instrumented code's atomic operations into actions.
 #include "runtime/choices/address_watch.hpp"
-#include "runtime/choices/streaks.hpp"
 #include "runtime/core/scheduler.hpp"
 #include "runtime/memory/atomics.hpp"
 #include "runtime/shims/atomic_sections.hpp"
@@ -17,7 +16,8 @@ namespace {
           .kind = kind,
           .order = abi::orderOf(how),
           .update = abi::updateOf(how),
-          .size = static_cast<std::uint8_t>(abi::sizeOf(how))};
+          .size = static_cast<std::uint8_t>(abi::sizeOf(how)),
+          .blind = (how & abi::kBlind) != 0};
 }
 
 [[gnu::always_inline]] inline AtomicResult exchangeIfEqual(void* address, std::uint32_t how,
@@ -25,8 +25,8 @@ namespace {
   Action action =
       onlyIf(decode(how, Kind::Read, desired), Test::Equal, expected, abi::failureOf(how));
   action.update = Update::Exchange;
-  action.weak = abi::isWeak(how);
-  const AtomicResult result = compareExchange(addressOf(address), action);
+  action.weak = abi::isWeak(how) && !machine.observers.isUndisturbed();
+  const AtomicResult result = accessAtomicWith(addressOf(address), action);
   if (!result.wrote && action.size >= sizeof(Address)) noteComparison(expected, result.old);
   return result;
 }

@@ -9,11 +9,10 @@
 #include "modes/robustness/robustness.hpp"
 #include "runtime/choices/address_watch.hpp"
 #include "runtime/choices/reuse.hpp"
-#include "runtime/choices/streaks.hpp"
 #include "runtime/choices/wake_ups.hpp"
 #include "runtime/core/faults.hpp"
+#include "runtime/loops/gaps.hpp"
 #include "runtime/loops/limits.hpp"
-#include "runtime/loops/loops.hpp"
 #include "runtime/memory/stack_use.hpp"
 #include "runtime/reductions/reference_counts.hpp"
 #include "runtime/reductions/symmetry.hpp"
@@ -36,11 +35,10 @@ void attachAll(Observers& observers) {
 
   attachAddressWatch(observers);
   attachAddressReuse(observers);
-  attachStreaks(observers);
   attachWakeUps(observers);
 
   attachLimits(observers);
-  attachLoops(observers);
+  attachGaps(observers);
 
   attachLifecycle(observers);
   attachThreadTraits(observers);

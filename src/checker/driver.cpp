@@ -11,6 +11,7 @@
 #include "runtime/core/machine.hpp"
 #include "runtime/core/tracing.hpp"
 #include "runtime/loops/limits.hpp"
+#include "runtime/loops/ways_out.hpp"
 #include "runtime/memory/snapshots.hpp"
 #include "runtime/shims/goals.hpp"
 #include "workers/clock.hpp"
@@ -22,8 +23,8 @@ namespace {
 using workers::Outcome;
 using workers::SavedFile;
 
-// Once a limit has ruled out ok, the search for a bug goes on for no longer than this.
-constexpr double kSecondsAfterLimit = 3;
+// Once a loop is open, all further searches together go on for no longer than this.
+constexpr double kSecondsAfterLimit = 5;
 
 const Note<bool> sawFailedAssumption("failed-assumption", mergeBits<bool>);
 
@@ -62,6 +63,14 @@ void checkCoverage(Reporter& reporter, const workers::Tally& tally) {
   }
 }
 
+// A hang has no way out only if the whole search shows none.
+bool needsAnotherSearch(const Outcome& outcome) {
+  if (outcome.end != Outcome::End::Finished) return false;
+  const bool isWhole =
+      machine.settings.shards == 0 && describeShortfalls(outcome, machine.settings).empty();
+  return deepenSearch() || (isWhole && cuts().empty() && confirmHang());
+}
+
 }  // namespace
 
 void noteFailedAssumption() { *sawFailedAssumption = true; }
@@ -96,11 +105,13 @@ SearchResult Driver::runAfterStartUp() {
 
 void Driver::cleanUp() { resumeFile_.cleanUp(); }
 
-double Driver::timeLeft() const {
-  double timeout = machine.settings.search.timeoutSeconds;
-  if (timeout > 0) timeout = std::max(timeout - (workers::now() - start_), 1e-3);
-  if (!hasHitLimit()) return timeout;
-  return timeout > 0 ? std::min(timeout, kSecondsAfterLimit) : kSecondsAfterLimit;
+double Driver::timeLeft() {
+  const double timeout = machine.settings.search.timeoutSeconds;
+  if (timeout <= 0 && !hasHitLimit()) return timeout;
+  if (hasHitLimit())
+    endOfOpenSearch_ = std::min(endOfOpenSearch_, workers::now() + kSecondsAfterLimit);
+  const double end = timeout > 0 ? std::min(start_ + timeout, endOfOpenSearch_) : endOfOpenSearch_;
+  return std::max(end - workers::now(), 1e-3);
 }
 
 SearchResult Driver::reportStartUpFault() {
@@ -118,7 +129,7 @@ SearchResult Driver::search(workers::WorkerPool* pool) {
   Outcome outcome;
   for (;;) {
     outcome = coordinator.run(timeLeft(), !hasHitLimit());
-    if (!outcome.halt || reportHalt(outcome)) break;
+    if (outcome.halt ? reportHalt(outcome) : !needsAnotherSearch(outcome)) break;
     reporter_.forgetExecutions();
     coordinator.restart();
   }
@@ -172,7 +183,9 @@ bool Driver::reportEnd(const Outcome& outcome) {
   if (hasHitLimit() && outcome.end == Outcome::End::TimedOut) return false;
   const std::vector<std::string> reasons = describeShortfalls(outcome, machine.settings);
   for (const std::string& reason : reasons) reporter_.addCut(reason, {});
-  return reasons.empty() && cuts().empty();
+  if (!reasons.empty() || !hasOpenHang()) return reasons.empty() && cuts().empty();
+  reporter_.addCut("some threads may wait for each other for ever, and no way out was found", {});
+  return false;
 }
 
 void Driver::reportEstimate(const Outcome& outcome) {

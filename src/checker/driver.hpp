@@ -1,6 +1,8 @@
 // The search of a compiled program, with its restarts, workers, resume file and shard.
 #pragma once
 
+#include <limits>
+
 #include "modes/loom/model_checker.hpp"
 #include "modes/replay/checkpoints.hpp"
 #include "workers/cluster.hpp"
@@ -21,7 +23,7 @@ class Driver {
   void cleanUp();
 
  private:
-  [[nodiscard]] double timeLeft() const;
+  [[nodiscard]] double timeLeft();
   [[nodiscard]] SearchResult runAfterStartUp();
   [[nodiscard]] SearchResult reportStartUpFault();
   [[nodiscard]] SearchResult search(workers::WorkerPool* pool);
@@ -34,6 +36,7 @@ class Driver {
   Reporter& reporter_;
   Checkpoint checkpoint_;
   double start_;
+  double endOfOpenSearch_ = std::numeric_limits<double>::infinity();
   loom::ModelChecker models_;
   workers::ResumeFile resumeFile_;
 };

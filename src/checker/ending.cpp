@@ -4,7 +4,8 @@
 
 #include "runtime/choices/wake_ups.hpp"
 #include "runtime/core/faults.hpp"
-#include "runtime/loops/loops.hpp"
+#include "runtime/core/scheduler.hpp"
+#include "runtime/loops/periods.hpp"
 #include "runtime/memory/atomics.hpp"
 #include "runtime/shims/libc/lifecycle.hpp"
 #include "runtime/shims/rust/threads.hpp"
@@ -18,38 +19,35 @@ const Event& lastEventOf(const Thread& thread) {
   return machine.graph()[machine.graph().latest(thread.id)];
 }
 
-bool writesBack(const Event& write) {
-  return write.reads() && write.value == machine.graph().valueRead(write);
-}
-
 // Whether the access would go the same way if it were made again now.
 bool isCurrent(const Event& access) {
   const Graph& graph = machine.graph();
+  if (access.action.blind) return true;
   const LocationId location = access.action.location;
   const Stack<Stamp>& writes = graph.location(location).writes;
   const std::uint32_t seen = access.writes ? access.position : graph.positionOf(access.source);
   for (std::uint32_t index = seen; index < writes.size(); index++) {
     const Event& later = graph[writes[index]];
-    if (!writesBack(later) && !isPartOfWaiting(later)) return false;
+    if (!writesBack(later) && !isInPeriod(later)) return false;
   }
-  if (access.writes && !writesBack(access)) return true;
+  if (!access.reads() || (access.writes && !isOfValue(access) && !writesBack(access))) return true;
+  // The next period would write that again before it reads it.
+  if (access.source != kInitial && graph[access.source].thread == access.thread &&
+      isPartOfWaiting(graph[access.source])) {
+    return true;
+  }
   return graph.valueRead(access) == graph.valueOf(location, graph.lastWrite(location));
 }
 
 bool spinsForEver(const Thread& thread) {
   const Graph& graph = machine.graph();
-  bool chooses = false;
   for (Step step = thread.judgeFrom; step < graph.eventsOf(thread.id).size(); step++) {
     const Event& event = graph.at(thread.id, step);
     if (isOrdinaryOutcome(event)) continue;
-    if (operationOf(event.action) == Operation::SpuriousWakeUp) return false;
+    if (event.action.kind == Kind::Choice && event.action.weak && event.value != 0) return false;
     if (event.spurious || (event.accesses() && !isCurrent(event))) return false;
-    chooses = chooses || event.action.kind == Kind::Choice;
   }
-  if (chooses)
-    noteAssumption(
-        {"choice-loop-ends", "a loop that goes round on a nondeterministic choice ends some time"});
-  return !chooses;
+  return !thread.movesOn;
 }
 
 bool isBlockedForEver(const Event& wait) {

@@ -8,8 +8,10 @@
 #include "runtime/choices/uncounted.hpp"
 #include "runtime/choices/wake_ups.hpp"
 #include "runtime/core/faults.hpp"
+#include "runtime/core/tracing.hpp"
 #include "runtime/loops/loops.hpp"
-#include "runtime/loops/try_locks.hpp"
+#include "runtime/loops/periods.hpp"
+#include "runtime/loops/ways_out.hpp"
 #include "runtime/memory/declared.hpp"
 #include "runtime/memory/leaks.hpp"
 #include "runtime/memory/snapshots.hpp"
@@ -99,11 +101,19 @@ RunEnd NativeProgram::runOnce(Execution& execution, bool tracing) {
 }
 
 RunEnd NativeProgram::conclude() {
-  if (learnFromFailedTries() || learnFromSleepers()) {
+  if (learnFromPeriods() || learnFromSleepers()) {
     runOutcome().restart = true;
     return RunEnd::Halt;
   }
-  const Ending ending = classifyEnding();
+  Ending ending = classifyEnding();
+  if (ending == Ending::Hung && !machine.exited) {
+    const Hang hang = judgeHang();
+    runOutcome().restart = hang == Hang::Restart;
+    if (hang == Hang::Restart) return RunEnd::Halt;
+    if (hang == Hang::Doubtful) ending = Ending::Stale;
+  } else if (ending != Ending::Stale) {
+    noteWaysOut();
+  }
   settleGoals(ending != Ending::AssumedAway);
   if (ending == Ending::AssumedAway) noteFailedAssumption();
   if (judgePanics(ending)) return RunEnd::Halt;

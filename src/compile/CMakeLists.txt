@@ -69,12 +69,13 @@ add_library(heddle_compile STATIC
   passes/fields.cpp
   passes/globals.cpp
   passes/hooks.cpp
+  passes/influence.cpp
   passes/inliner.cpp
   passes/intrinsics.cpp
   passes/locals.cpp
   passes/locked_exchange.cpp
+  passes/loop_counters.cpp
   passes/loop_shape.cpp
-  passes/loop_state.cpp
   passes/loops.cpp
   passes/markers.cpp
   passes/mask_rules.cpp
@@ -88,6 +89,7 @@ add_library(heddle_compile STATIC
   passes/simplify.cpp
   passes/subscripts.cpp
   passes/unused_values.cpp
+  passes/variable_uses.cpp
   passes/variables.cpp
   passes/weak_exchange.cpp)
 target_link_libraries(heddle_compile PUBLIC heddle_base PRIVATE heddle_llvm fmt::fmt)

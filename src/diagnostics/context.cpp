@@ -62,8 +62,8 @@ std::string_view wordsFor(const Event& event) {
       return event.value != 0 ? "wait, and wake spuriously" : "no spurious wake-up";
     case Operation::SpuriousFailure:
       return event.value != 0 ? "try, and fail spuriously" : "no spurious failure";
-    case Operation::SpuriousStreak:
-      return event.value != 0 ? "go on failing or waking spuriously" : "no spurious attempt";
+    case Operation::SkipRounds:
+      return event.value == 0 ? "go round alike until the count matters" : "go round";
     case Operation::Internal:
       return "internal";
   }

@@ -167,7 +167,7 @@ void explainWait(DiagnosticContext& context, const Narration& narration, const W
     finding.why.push_back(fmt::format("{} ended without unlocking `{}`.", nameOf(waiter.other),
                                       objectOf(context, waiter)));
   } else if (waiter.what == Waiter::For::Loop) {
-    finding.why.emplace_back("The loop changes nothing, and no other thread can still end it.");
+    finding.why.emplace_back("The loop only repeats itself, and no other thread can still end it.");
   }
 }
 

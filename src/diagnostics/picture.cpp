@@ -16,7 +16,7 @@ constexpr std::size_t kMostSteps = 10'000;
 
 bool isUnshown(Operation operation) {
   return operation == Operation::Wake || operation == Operation::SpuriousWakeUp ||
-         operation == Operation::SpuriousStreak || operation == Operation::Internal;
+         operation == Operation::SkipRounds || operation == Operation::Internal;
 }
 
 bool isLibraryEvent(const DiagnosticContext& context, StepIndex step) {

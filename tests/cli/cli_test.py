@@ -19,7 +19,7 @@ FAILING = "#include <assert.h>\nint main(void) { assert(0); }\n"
 ENDLESS = """
 #include <pthread.h>
 _Atomic int x;
-void *count(void *arg) { for (;;) x++; }
+void *count(void *arg) { while (x++ >= 0) {} return 0; }
 int main(void) { pthread_t thread; pthread_create(&thread, 0, count, 0); pthread_join(thread, 0); }
 """
 READERS = """

@@ -31,3 +31,12 @@ add_test(NAME Oracle/CountsAndBarriers
 add_test(NAME Oracle/WakeUpsAndAddresses
   COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/choices/compare.py
           --heddle ${PROJECT_BINARY_DIR}/bin/heddle)
+
+# Links nothing of Heddle's either, and runs it as a user would.
+add_executable(heddle-loop-oracle
+  loops/enumerator.cpp loops/generator.cpp loops/main.cpp loops/printer.cpp)
+target_link_libraries(heddle-loop-oracle PRIVATE fmt::fmt)
+target_compile_options(heddle-loop-oracle PRIVATE -O2)
+set_target_properties(heddle-loop-oracle PROPERTIES
+  RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/test-bin)
+add_test(NAME Oracle/Loops COMMAND heddle-loop-oracle ${PROJECT_BINARY_DIR}/bin/heddle 250)

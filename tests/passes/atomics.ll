@@ -1,11 +1,11 @@
-; `how` is size | order << 8 | failure << 12 | update << 16 | weak << 24.
+; `how` is size | order << 8 | failure << 12 | update << 16 | weak << 24 | blind << 26.
 ; RUN: heddle-passes print %s | FileCheck %s
 
 ; CHECK-LABEL: @narrow(
-; CHECK: @__heddle_atomic_load(ptr %p, i32 [[#0x1101]])
+; CHECK: @__heddle_atomic_load(ptr %p, i32 [[#0x4001101]])
 ; CHECK: @__heddle_atomic_store(ptr %p, i32 [[#0x1308]], i64 0)
-; CHECK: @__heddle_atomic_update(ptr %p, i32 [[#0x31402]], i64 65535)
-; CHECK: @__heddle_atomic_update(ptr %p, i32 [[#0xc1504]], i64 [[#0x3f800000]])
+; CHECK: @__heddle_atomic_update(ptr %p, i32 [[#0x4031402]], i64 65535)
+; CHECK: @__heddle_atomic_update(ptr %p, i32 [[#0x40c1504]], i64 [[#0x3f800000]])
 ; CHECK: @__heddle_atomic_compare_exchange(ptr %p, i32 [[#0x1002404]], i64 1, i64 2)
 ; CHECK-NEXT: @__heddle_fence(i32 2)
 ; CHECK-NEXT: @__heddle_compiler_fence()

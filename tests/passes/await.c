@@ -39,7 +39,7 @@ void until_unlocked(void) {
 
 // CHECK-LABEL: @signed_test(
 // CHECK-NOT: await
-// CHECK: @__heddle_loop_idle
+// CHECK: @__heddle_loop_round
 void signed_test(void) {
   while (flag > 4) {
   }
@@ -47,7 +47,7 @@ void signed_test(void) {
 
 // CHECK-LABEL: @two_loads(
 // CHECK-NOT: await
-// CHECK: @__heddle_loop_idle
+// CHECK: @__heddle_loop_round
 void two_loads(void) {
   while (flag != other) {
   }
@@ -55,7 +55,7 @@ void two_loads(void) {
 
 // CHECK-LABEL: @moves_the_clock(
 // CHECK-NOT: await
-// CHECK: @__heddle_loop_idle
+// CHECK: @__heddle_loop_round
 void moves_the_clock(void) {
   while (!flag) usleep(1);
 }

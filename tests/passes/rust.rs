@@ -25,8 +25,8 @@ fn updates(word: &AtomicUsize) {
 }
 
 // BACKOFF-LABEL: @backs_off(
-// BACKOFF-NOT: @__heddle_loop_idle({{.*}}, i32 1)
-// BACKOFF: @__heddle_loop_idle(i64 %{{[0-9]+}}, i64 %memo, i32 0)
+// BACKOFF-NOT: @__heddle_loop_round({{.*}}, ptr %{{[0-9]+}})
+// BACKOFF: @__heddle_loop_round({{.*}}, i64 0, i64 0, ptr null)
 #[no_mangle]
 fn backs_off(flag: &AtomicBool) {
     let mut step = 0u32;
@@ -40,7 +40,7 @@ fn backs_off(flag: &AtomicBool) {
 
 // A narrow counter can really overflow while the thread waits.
 // NARROW-LABEL: @counts_in_a_byte(
-// NARROW: @__heddle_loop_idle({{.*}}, i32 {{1|%[0-9]+}})
+// NARROW: @__heddle_loop_round({{.*}}, i64 0, i64 0, ptr %{{[0-9]+}})
 #[no_mangle]
 fn counts_in_a_byte(flag: &AtomicBool) {
     let mut spins = 0u8;

@@ -1,10 +1,15 @@
 #include "compile/libraries/rust_delays.hpp"
 
+#include <llvm/Analysis/AssumptionCache.h>
+#include <llvm/Analysis/LazyValueInfo.h>
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/DebugInfoMetadata.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/PatternMatch.h>
 
 #include "compile/libraries/rust_symbols.hpp"
+#include "compile/passes/effects.hpp"
 #include "compile/passes/hooks.hpp"
 
 namespace heddle::compile {
@@ -113,7 +118,65 @@ bool panics(const BasicBlock& block) {
          });
 }
 
+// Whether the ranges of its operands show that the branch never goes to this successor.
+bool isNeverTaken(BranchInst& check, unsigned index, LazyValueInfo& ranges) {
+  const auto rangeOf = [&](llvm::Value* value) {
+    return ranges.getConstantRange(value, &check, /*UndefAllowed=*/false);
+  };
+  WithOverflowInst* checked = nullptr;
+  if (match(check.getCondition(), m_ExtractValue<1>(m_WithOverflowInst(checked)))) {
+    return index == 0 &&
+           ConstantRange::makeGuaranteedNoWrapRegion(
+               checked->getBinaryOp(), rangeOf(checked->getRHS()), checked->getNoWrapKind())
+               .contains(rangeOf(checked->getLHS()));
+  }
+  auto* test = dyn_cast<ICmpInst>(check.getCondition());
+  return test != nullptr && test->getOperand(0)->getType()->isIntegerTy() &&
+         rangeOf(test->getOperand(0))
+             .icmp(index == 0 ? test->getInversePredicate() : test->getPredicate(),
+                   rangeOf(test->getOperand(1)));
+}
+
+// Only a function that pauses is worth the analysis.
+SmallPtrSet<const BasicBlock*, 8> findImpossiblePanics(Function& function) {
+  SmallPtrSet<const BasicBlock*, 8> impossible;
+  const auto pauses = [](const Instruction& each) { return hintOf(each) != Hint::None; };
+  if (none_of(instructions(function), pauses)) return impossible;
+  AssumptionCache assumptions(function);
+  LazyValueInfo ranges(&assumptions, &function.getDataLayout());
+  for (BasicBlock& block : function) {
+    auto* check = dyn_cast<BranchInst>(block.getTerminator());
+    if (check == nullptr || !check->isConditional()) continue;
+    for (const unsigned index : {0, 1}) {
+      if (panics(*check->getSuccessor(index)) && isNeverTaken(*check, index, ranges))
+        impossible.insert(check->getSuccessor(index));
+    }
+  }
+  return impossible;
+}
+
 }  // namespace
+
+bool isNextOfRange(const llvm::Value& next, const PHINode& counter) {
+  const auto* merge = dyn_cast<PHINode>(&next);
+  return merge != nullptr && merge->getNumIncomingValues() == 2 &&
+         any_of(merge->incoming_values(), [&](llvm::Value* incoming) {
+           return steppedValue(incoming) == &counter && isInRangeStep(*cast<Instruction>(incoming));
+         });
+}
+
+const LoadInst* findCountCheckedBy(const Instruction& branch) {
+  const auto* check = dyn_cast<BranchInst>(&branch);
+  if (check == nullptr || !panics(*check->getSuccessor(0))) return nullptr;
+  const auto* load = dyn_cast_or_null<LoadInst>(counterTestedBy(check->getCondition()));
+  return load != nullptr && load->getType()->getScalarSizeInBits() >= 32 ? load : nullptr;
+}
+
+bool isSmallOrStepped(const llvm::Value& value, const llvm::Value& address) {
+  const auto* load = dyn_cast_or_null<LoadInst>(steppedValue(const_cast<llvm::Value*>(&value)));
+  return isAtMost(&value, kSmallStart) ||
+         (load != nullptr && load->getPointerOperand() == &address);
+}
 
 void shortenChannelBackOff(Module& module) {
   SmallVector<Function*, 2> delays;
@@ -134,6 +197,7 @@ void shortenChannelBackOff(Module& module) {
 }
 
 WithoutCounterPanics::WithoutCounterPanics(Function& function, const DominatorTree& dominators) {
+  const auto impossible = findImpossiblePanics(function);
   for (BasicBlock& block : function) {
     if (auto* match = dyn_cast<SwitchInst>(block.getTerminator());
         match != nullptr && isExhaustiveMatch(*match)) {
@@ -145,7 +209,7 @@ WithoutCounterPanics::WithoutCounterPanics(Function& function, const DominatorTr
     for (const unsigned index : {0, 1}) {
       BasicBlock* panic = check->getSuccessor(index);
       if (!panics(*panic)) continue;
-      if (!isInRangeStep(*check)) {
+      if (!isInRangeStep(*check) && !impossible.contains(panic)) {
         llvm::Value* counter = index == 0 ? counterTestedBy(check->getCondition()) : nullptr;
         SmallPtrSet<const llvm::Value*, 8> sources;
         if (!isWideCounter(counter, sources)) continue;

@@ -11,9 +11,19 @@ namespace heddle::compile {
 // The back-off of std's channels only ever passes time, so it becomes one pause.
 void shortenChannelBackOff(llvm::Module& module);
 
+// Whether `next` is what a `for` loop over a range makes of `counter`. It equals the counter only
+// when the loop is about to end.
+[[nodiscard]] bool isNextOfRange(const llvm::Value& next, const llvm::PHINode& counter);
+
+// The load, if the branch checks for overflow of a small step from a wide number that was loaded.
+[[nodiscard]] const llvm::LoadInst* findCountCheckedBy(const llvm::Instruction& branch);
+// Whether a count that is given this value still takes billions of small steps to overflow.
+[[nodiscard]] bool isSmallOrStepped(const llvm::Value& value, const llvm::Value& address);
+
 // While this exists, the function's control flow lacks the edges to those panics that no waiting
 // thread lives to see: the overflow of a wide counter that starts near zero and takes small steps.
-// So does the impossible arm of each `match`. The function may only be analysed meanwhile.
+// It also lacks the checks that cannot fail, and the impossible arm of each `match`. The function
+// may only be analysed meanwhile.
 class WithoutCounterPanics {
  public:
   WithoutCounterPanics(llvm::Function& function, const llvm::DominatorTree& dominators);

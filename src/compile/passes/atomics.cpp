@@ -1,5 +1,7 @@
 #include "compile/passes/atomics.hpp"
 
+#include "compile/passes/influence.hpp"
+
 namespace heddle::compile {
 
 using namespace llvm;
@@ -172,7 +174,8 @@ void lowerAtomic(Instruction& instruction, Definedness& definedness) {
   }
 
   llvm::Value* how = builder.getInt32(
-      abi::describeAtomic(size, atomic.order, *atomic.update, atomic.failure, atomic.weak));
+      abi::describeAtomic(size, atomic.order, *atomic.update, atomic.failure, atomic.weak) |
+      (isInert(instruction) ? abi::kBlind : 0));
   const Outcome outcome = (size == kWide ? emitWide : emitNarrow)(builder, atomic, how);
   for (llvm::Value* input : {atomic.address, atomic.operand, atomic.expected}) {
     if (input != nullptr) definedness.require(outcome.hook, input);

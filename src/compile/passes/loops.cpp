@@ -10,8 +10,9 @@
 #include "compile/passes/await_loops.hpp"
 #include "compile/passes/effects.hpp"
 #include "compile/passes/hooks.hpp"
+#include "compile/passes/influence.hpp"
+#include "compile/passes/loop_counters.hpp"
 #include "compile/passes/loop_shape.hpp"
-#include "compile/passes/loop_state.hpp"
 #include "compile/passes/retries.hpp"
 #include "compile/passes/simplify.hpp"
 #include "compile/passes/weak_exchange.hpp"
@@ -27,10 +28,11 @@ struct Plan {
   BasicBlock* header = nullptr;
   Instruction* backEdge = nullptr;
   bool mayWait = false;
+  bool isCounted = false;
   bool ignoresOverflow = false;  // of a register that is not in `state`
   SmallVector<PHINode*, 4> state;
-  SmallVector<PHINode*, 2> backOff;
-  SmallVector<BasicBlock*, 2> exits;  // if it has back-off counters
+  std::optional<LoopCounter> counter;
+  SmallVector<BasicBlock*, 2> exits;  // if it has a counter
   Instruction* lastScratchStore = nullptr;
   PHINode* reloaded = nullptr;  // one of `state`
 };
@@ -41,19 +43,68 @@ bool mayObserveOtherThreads(const Instruction& instruction) {
 }
 
 // `i + 1` never equals `i`, so a loop that has such a register in its state never waits.
-bool alwaysChanges(const PHINode* phi, const BasicBlock* latch) {
-  const auto* next = dyn_cast<BinaryOperator>(phi->getIncomingValueForBlock(latch));
-  if (next == nullptr || next->getOperand(0) != phi) return false;
-  const auto* step = dyn_cast<ConstantInt>(next->getOperand(1));
+bool alwaysChanges(const PHINode& phi, const Loop& loop) {
+  const llvm::Value* next = phi.getIncomingValueForBlock(loop.getLoopLatch());
+  if (isNextOfRange(*next, phi)) return true;
+  const auto* sum = dyn_cast<BinaryOperator>(next);
+  if (sum == nullptr || sum->getOperand(0) != &phi) return false;
+  const auto* step = dyn_cast<ConstantInt>(sum->getOperand(1));
   return step != nullptr && !step->isZero() &&
-         is_contained({Instruction::Add, Instruction::Sub}, next->getOpcode());
+         is_contained({Instruction::Add, Instruction::Sub}, sum->getOpcode());
 }
 
-Plan planFor(const Loop& loop, const PostDominatorTree& postDominators,
-             const WithoutCounterPanics& view) {
+// Whether the block leaves the loop when a register that always changes reaches some bound.
+bool endsCount(const BasicBlock& exiting, const Loop& loop) {
+  const auto* branch = dyn_cast<BranchInst>(exiting.getTerminator());
+  const auto* test = branch != nullptr ? dyn_cast<ICmpInst>(branch->getCondition()) : nullptr;
+  return any_of(loop.getHeader()->phis(), [&](const PHINode& phi) {
+    const llvm::Value* next = phi.getIncomingValueForBlock(loop.getLoopLatch());
+    if (isNextOfRange(*next, phi)) return cast<Instruction>(next)->getParent() == &exiting;
+    return test != nullptr && alwaysChanges(phi, loop) &&
+           any_of(test->operand_values(), [&](const llvm::Value* operand) {
+             if (isa<CastInst>(operand)) operand = cast<CastInst>(operand)->getOperand(0);
+             return operand == &phi || operand == next;
+           });
+  });
+}
+
+// Whether the block can leave the loop other than to fail.
+bool hasOrdinaryExit(const BasicBlock& block, const Loop& loop) {
+  return any_of(successors(&block), [&](const BasicBlock* next) {
+    const auto* invoke = dyn_cast<InvokeInst>(next->getTerminator());
+    const BasicBlock* last = invoke != nullptr ? invoke->getNormalDest() : next;
+    return !loop.contains(next) && !next->isEHPad() && !isa<UnreachableInst>(last->getTerminator());
+  });
+}
+
+// Whether it both pauses and looks at something.
+bool polls(const Loop& loop) {
+  bool pauses = false;
+  bool looks = false;
+  for (const BasicBlock* block : loop.blocks()) {
+    for (const Instruction& instruction : *block) {
+      const bool isHint = hintOf(instruction) != Hint::None;
+      pauses |= isHint;
+      looks |= !isHint && mayObserveOtherThreads(instruction);
+    }
+  }
+  return pauses && looks;
+}
+
+Plan planFor(const Loop& loop, const DominatorTree& dominators,
+             const PostDominatorTree& postDominators, const WithoutCounterPanics& view) {
   Plan plan;
   plan.header = loop.getHeader();
   plan.backEdge = loop.getLoopLatch()->getTerminator();
+  SmallVector<BasicBlock*, 4> exiting;
+  loop.getExitingBlocks(exiting);
+  bool onlyCounts = true;
+  for (const BasicBlock* block : exiting) {
+    const bool counts = endsCount(*block, loop);
+    plan.isCounted |= counts;
+    onlyCounts &= counts || !hasOrdinaryExit(*block, loop);
+  }
+  if (plan.isCounted && onlyCounts && !polls(loop)) return plan;
   // Without registers, even a loop that only reads plain memory, or does nothing, may be waiting.
   plan.mayWait = plan.header->phis().empty() || any_of(loop.blocks(), [](const BasicBlock* block) {
                    return any_of(*block, mayObserveOtherThreads);
@@ -61,17 +112,23 @@ Plan planFor(const Loop& loop, const PostDominatorTree& postDominators,
   if (!plan.mayWait) return plan;
   plan.lastScratchStore = lastScratchStore(loop);
   for (PHINode& phi : plan.header->phis()) {
-    const Role role = roleOf(phi, loop, postDominators);
-    if (role == Role::BackOff) plan.backOff.push_back(&phi);
-    if (role != Role::State) {
-      plan.ignoresOverflow |= view.mayOverflow(phi);
+    bool isState = decides(phi, loop, postDominators);
+    if (isState && !plan.counter) {
+      plan.counter = asCounter(phi, loop, dominators, postDominators, view);
+      isState = !plan.counter;
+    }
+    if (!isState) {
+      plan.ignoresOverflow |= view.mayOverflow(phi) && phi.getType()->getScalarSizeInBits() < 64;
       continue;
     }
     plan.state.push_back(&phi);
     if (isReloaded(phi, loop)) plan.reloaded = &phi;
-    if (alwaysChanges(&phi, loop.getLoopLatch())) plan.mayWait = false;
+    if (alwaysChanges(phi, loop)) plan.mayWait = false;
   }
-  if (plan.mayWait && !plan.backOff.empty()) loop.getUniqueExitBlocks(plan.exits);
+  if (plan.mayWait && plan.counter) loop.getUniqueExitBlocks(plan.exits);
+  erase_if(plan.exits, [&](BasicBlock* exit) {
+    return any_of(predecessors(exit), [&](const BasicBlock* from) { return !loop.contains(from); });
+  });
   return plan;
 }
 
@@ -83,7 +140,7 @@ SmallVector<Plan, 4> planLoops(Function& function) {
   const PostDominatorTree postDominators(function);
   SmallVector<Plan, 4> plans;
   for (const Loop* loop : loops.getLoopsInPreorder())
-    plans.push_back(planFor(*loop, postDominators, view));
+    plans.push_back(planFor(*loop, dominators, postDominators, view));
   return plans;
 }
 
@@ -129,24 +186,88 @@ PHINode* addRegister(BasicBlock* header, const Twine& name) {
   return phi;
 }
 
-void reportIdleIterations(const Plan& plan, llvm::Value* mark) {
-  Builder builder(plan.backEdge);
-  BasicBlock* latch = plan.backEdge->getParent();
-  PHINode* memo = addRegister(plan.header, "memo");
-  llvm::Value* counting = builder.CreateNot(allUnchanged(builder, plan.backOff, latch));
-  if (!plan.state.empty())
-    enterIf(builder, allUnchanged(builder, plan.state, latch), plan.backEdge);
-  if (plan.ignoresOverflow) callRuntime(builder, "__heddle_assume_no_overflow");
-  CallInst* answer = callHook(builder, Hook::LoopIdle, {mark, memo, counting});
-  if (plan.state.empty()) {
-    memo->setIncomingValueForBlock(latch, answer);
+// `hash` is null at first, so that a single word stands for itself.
+void addToHash(Builder& builder, llvm::Value*& hash, llvm::Value* value) {
+  Type* type = value->getType();
+  if (type->isAggregateType()) {
+    const unsigned count =
+        type->isStructTy() ? type->getStructNumElements() : type->getArrayNumElements();
+    for (unsigned i = 0; i < count; ++i)
+      addToHash(builder, hash, builder.CreateExtractValue(value, i));
     return;
   }
-  builder.SetInsertPoint(plan.backEdge);
-  PHINode* next = builder.CreatePHI(builder.getInt64Ty(), 2);
-  next->addIncoming(builder.getInt64(0), latch);
-  next->addIncoming(answer, answer->getParent());
-  memo->setIncomingValueForBlock(plan.backEdge->getParent(), next);
+  llvm::Value* bits = toBits(builder, value);
+  for (unsigned shift = 0; shift < bits->getType()->getIntegerBitWidth(); shift += 64) {
+    llvm::Value* word = builder.CreateZExtOrTrunc(
+        shift != 0 ? builder.CreateLShr(bits, shift) : bits, builder.getInt64Ty());
+    if (hash != nullptr) {
+      for (const std::uint64_t factor : {0xbf58'476d'1ce4'e5b9, 0x94d0'49bb'1331'11eb}) {
+        hash = builder.CreateXor(hash, builder.CreateLShr(hash, 31));
+        hash = builder.CreateMul(hash, builder.getInt64(factor));
+      }
+      word = builder.CreateAdd(hash, word);
+    }
+    hash = word;
+  }
+}
+
+llvm::Value* describeCounter(Builder& builder, const LoopCounter& counter, llvm::Value* next) {
+  AllocaInst* record = makeBuffer(
+      *counter.phi->getFunction(),
+      offsetof(abi::Counter, values) + 8 * (counter.thresholds.size() + counter.remainders.size()),
+      Align(8));
+  const auto put = [&](std::size_t offset, llvm::Value* value) {
+    markOwn(builder.CreateStore(builder.CreateZExtOrTrunc(value, builder.getInt64Ty()),
+                                builder.CreateConstGEP1_64(builder.getInt8Ty(), record, offset)));
+  };
+  const auto putConstant = [&](std::size_t offset, std::uint64_t value) {
+    put(offset, builder.getInt64(value));
+  };
+  const auto& type = *cast<IntegerType>(counter.phi->getType());
+  put(offsetof(abi::Counter, before), counter.phi);
+  put(offsetof(abi::Counter, after), next);
+  putConstant(offsetof(abi::Counter, step), counter.step);
+  putConstant(offsetof(abi::Counter, mask), type.getBitMask());
+  putConstant(offsetof(abi::Counter, hasLimit), counter.overflowsAsSigned ? 1 : 0);
+  putConstant(offsetof(abi::Counter, limit),
+              counter.overflowsAsSigned == true ? type.getSignBit() : 0);
+  putConstant(offsetof(abi::Counter, modulus), counter.modulus);
+  putConstant(offsetof(abi::Counter, thresholds), counter.thresholds.size());
+  putConstant(offsetof(abi::Counter, remainders), counter.remainders.size());
+  std::size_t offset = offsetof(abi::Counter, values);
+  for (const auto& [base, distance] : counter.thresholds) {
+    llvm::Value* wide = builder.CreateZExtOrTrunc(base, builder.getInt64Ty());
+    put(std::exchange(offset, offset + 8), builder.CreateAdd(wide, builder.getInt64(distance)));
+  }
+  for (const std::uint64_t remainder : counter.remainders)
+    putConstant(std::exchange(offset, offset + 8), remainder);
+  return record;
+}
+
+// Returns the record that the runtime keeps for each passage through the loop.
+llvm::Value* reportRounds(const Plan& plan, llvm::Value* mark) {
+  BasicBlock* latch = plan.backEdge->getParent();
+  AllocaInst* visit = makeBuffer(*latch->getParent(), abi::kVisitSize, Align(8));
+  Builder builder(plan.backEdge);
+  for (BasicBlock* from : predecessors(plan.header)) {
+    if (from != latch)
+      markOwn(Builder(from->getTerminator()).CreateStore(builder.getInt64(0), visit));
+  }
+  llvm::Value* before = plan.state.empty() ? builder.getInt64(0) : nullptr;
+  llvm::Value* after = before;
+  for (PHINode* phi : plan.state) {
+    addToHash(builder, before, phi);
+    addToHash(builder, after, phi->getIncomingValueForBlock(latch));
+  }
+  PHINode* count = plan.counter ? plan.counter->phi : nullptr;
+  llvm::Value* counter =
+      plan.counter ? describeCounter(builder, *plan.counter, count->getIncomingValueForBlock(latch))
+                   : Constant::getNullValue(builder.getPtrTy());
+  if (plan.ignoresOverflow) callRuntime(builder, "__heddle_counter_is_watchdog");
+  CallInst* next = callHook(builder, Hook::LoopRound, {visit, mark, before, after, counter});
+  if (count != nullptr)
+    count->setIncomingValueForBlock(latch, builder.CreateTrunc(next, count->getType()));
+  return visit;
 }
 
 void reportFailedAttempts(const Plan& plan, llvm::Value* mark) {
@@ -158,7 +279,7 @@ void reportFailedAttempts(const Plan& plan, llvm::Value* mark) {
   Builder builder(plan.backEdge);
   BasicBlock* latch = plan.backEdge->getParent();
   SmallVector<PHINode*, 4> others(plan.state);
-  append_range(others, plan.backOff);
+  if (plan.counter) others.push_back(plan.counter->phi);
   erase(others, plan.reloaded);
   llvm::Value* isRedundant = allUnchanged(builder, others, latch);
   llvm::Value* reloaded = builder.getFalse();
@@ -182,7 +303,7 @@ void countIterations(const Plan& plan, llvm::Value* mark) {
   llvm::Value* next = builder.CreateAdd(count, builder.getInt64(1));
   llvm::Value* limit = loadState(builder, offsetof(abi::State, loopLimit));
   enterIf(builder, builder.CreateICmpUGT(next, limit), plan.backEdge);
-  callHook(builder, Hook::LoopLimit, {next, mark});
+  callHook(builder, Hook::LoopLimit, {next, mark, builder.getInt1(plan.isCounted)});
   count->setIncomingValueForBlock(plan.backEdge->getParent(), next);
 }
 
@@ -201,9 +322,7 @@ void takeShortcuts(Function& function) {
   }
 }
 
-}  // namespace
-
-void instrumentLoops(Function& function, PassRunner& runner) {
+void instrumentCycles(Function& function, PassRunner& runner) {
   if (!hasCycle(function)) return;
   shapeLoops(function, runner);
   takeShortcuts(function);
@@ -217,16 +336,23 @@ void instrumentLoops(Function& function, PassRunner& runner) {
     llvm::Value* mark = loadState(builder, offsetof(abi::State, mark));
     if (plan.mayWait) storeState(builder, offsetof(abi::State, loopHead), mark);
     // A waiting iteration blocks first, and so never counts against the limit.
-    if (plan.mayWait) reportIdleIterations(plan, mark);
+    llvm::Value* visit = plan.mayWait ? reportRounds(plan, mark) : nullptr;
     if (plan.mayWait && (plan.lastScratchStore != nullptr || plan.reloaded != nullptr)) {
       reportFailedAttempts(plan, mark);
     }
     countIterations(plan, mark);
     for (BasicBlock* exit : plan.exits) {
       builder.SetInsertPoint(exit->getFirstInsertionPt());
-      callHook(builder, Hook::LoopExit);
+      callHook(builder, Hook::LoopExit, visit);
     }
   }
+}
+
+}  // namespace
+
+void instrumentLoops(Function& function, PassRunner& runner) {
+  instrumentCycles(function, runner);
+  hideInertChanges(function);
 }
 
 }  // namespace heddle::compile

@@ -1,4 +1,4 @@
-// Makes every loop count its iterations, and tell the runtime of those that changed no register.
+// Makes every loop count its iterations, and tell the runtime what each did to its registers.
 #pragma once
 
 #include "compile/passes/pass_runner.hpp"

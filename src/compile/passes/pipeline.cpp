@@ -21,6 +21,7 @@
 #include "compile/passes/coroutines.hpp"
 #include "compile/passes/extents.hpp"
 #include "compile/passes/globals.hpp"
+#include "compile/passes/influence.hpp"
 #include "compile/passes/inliner.hpp"
 #include "compile/passes/locals.hpp"
 #include "compile/passes/loops.hpp"
@@ -68,6 +69,7 @@ void instrument(Module& module, const TargetMachine& target) {
   removeUnusedDefinitions(module);
   const Extents extents(module);
   markUnusedValues(module);
+  markInertOperations(module);
   markAccessedParameters(module);
 
   VariableRecords variables(module);

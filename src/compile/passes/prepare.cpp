@@ -12,6 +12,7 @@
 #include "compile/passes/code_kind.hpp"
 #include "compile/passes/effects.hpp"
 #include "compile/passes/intrinsics.hpp"
+#include "compile/passes/loop_counters.hpp"
 #include "compile/passes/markers.hpp"
 #include "compile/passes/variables.hpp"
 
@@ -153,6 +154,7 @@ void lowerCompilerFence(FenceInst& fence) {
 }
 
 void prepareInstruction(Instruction& instruction, const DroppedAttributes& dropped) {
+  noteSignedSum(instruction);
   instruction.dropPoisonGeneratingFlags();
   if (isUnreliableScopeEnd(instruction) || marksEmptyLocal(instruction)) {
     instruction.eraseFromParent();

@@ -6,6 +6,7 @@
 
 #include "compile/libraries/random_sources.hpp"
 #include "compile/passes/hooks.hpp"
+#include "compile/passes/influence.hpp"
 
 namespace heddle::compile {
 
@@ -181,6 +182,7 @@ std::optional<Range> rangeOf(Builder& builder, CallBase& call, RandomRange kind)
 }
 
 void markDraw(CallBase& call, const RandomFunction& function) {
+  if (isInert(call)) return;
   const RandomSource source = function.source;
   if (function.range == RandomRange::BelowArgument)
     return markPickBelow(call, call.getArgOperand(0), source);

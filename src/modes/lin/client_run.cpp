@@ -1,6 +1,5 @@
 #include "modes/lin/client_run.hpp"
 
-#include "runtime/choices/streaks.hpp"
 #include "runtime/core/scheduler.hpp"
 #include "runtime/memory/atomics.hpp"
 #include "runtime/os/clock.hpp"
@@ -35,8 +34,6 @@ void traceCall(TraceStep::What what, std::size_t call) {
 void makeCall(std::size_t index, bool onModel = false) {
   // All calls have one call stack here, and must not pass for the rounds of one loop.
   Thread& self = *machine.self;
-  forgetStreaks();
-  self.repetition = {};
   self.idleSite = 0;
 
   ClientRun::Call& call = state->calls[index];

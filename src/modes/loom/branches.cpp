@@ -4,10 +4,10 @@
 
 #include "modes/loom/model.hpp"
 #include "runtime/core/faults.hpp"
+#include "runtime/core/scheduler.hpp"
 #include "runtime/core/shared_state.hpp"
 #include "runtime/core/state.hpp"
 #include "runtime/core/tracing.hpp"
-#include "runtime/loops/loops.hpp"
 #include "runtime/memory/atomics.hpp"
 
 namespace heddle::runtime::loom {
@@ -51,8 +51,6 @@ bool isNews(const Event& read, const Yields& own) {
 bool isFair(std::uint64_t site) { return std::ranges::count(*fairSites, site) != 0; }
 
 void yieldFairly(Yields& own) {
-  const Repetition& repetition = machine.self->repetition;
-  if (repetition.count != 0) stopAtYield(own, repetition.from);
   if (std::exchange(own.site, own.latestSite) != own.latestSite) {
     own.previousRound = own.round = machine.step;
     own.likeRounds = 0;
@@ -121,6 +119,9 @@ bool hasStoppedAtYield() {
   });
 }
 
-void attachYields(Observers& observers) { observers.threadYields.attach(noteYield); }
+void attachYields(Observers& observers) {
+  observers.threadYields.attach(noteYield);
+  observers.countsRounds.attach([] { return currentModel() != nullptr && yields->count != 0; });
+}
 
 }  // namespace heddle::runtime::loom

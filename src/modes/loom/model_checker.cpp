@@ -13,6 +13,7 @@
 #include "runtime/core/machine.hpp"
 #include "runtime/core/memory_limit.hpp"
 #include "runtime/loops/limits.hpp"
+#include "runtime/loops/ways_out.hpp"
 #include "runtime/shims/rust/panics.hpp"
 
 namespace heddle::runtime::loom {
@@ -66,6 +67,9 @@ ModelChecker::End ModelChecker::search(const Observer::Visit& visit,
     if (latest_.end == SearchResult::End::Halted) {
       const End end = settleHalt(observer, search.graph());
       if (end != End::Restart) return end;
+    } else if (latest_.end == SearchResult::End::Exhausted && !hasHitLimit() &&
+               latest_.pruned == 0 && confirmHang()) {
+      continue;
     } else if (hasHitLimit()) {
       return End::Fatal;  // the limit is the reason, not the short time that is left after it
     } else if (latest_.end == SearchResult::End::Exhausted) {

@@ -29,14 +29,6 @@ Loads add(Node node) {
   return static_cast<Loads>(uses->nodes.size());
 }
 
-// A back-off loop's load may stand for an earlier event, and makes none of its own.
-Loads repeatedLoad() {
-  const Repetition& repetition = machine.self->repetition;
-  if (repetition.count == 0) return 0;
-  const Step step = repetition.from + (repetition.next + repetition.count - 1) % repetition.count;
-  return step < uses->ofSteps.size() ? uses->ofSteps[step] : 0;
-}
-
 }  // namespace
 
 bool isUnusedLoad(const Event& event) {
@@ -61,7 +53,7 @@ extern "C" {
 std::uint32_t __heddle_follow_load(std::uint64_t mark) {
   if (!machine.concurrent) return 0;
   const heddle::Step step = std::bit_cast<Mark>(mark).steps;
-  if (machine.step != step + 1) return repeatedLoad();
+  if (machine.step != step + 1) return 0;
   while (uses->ofSteps.size() <= step) uses->ofSteps.push(0);
   return uses->ofSteps[step] = add({});
 }

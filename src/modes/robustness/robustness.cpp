@@ -8,9 +8,9 @@
 #include "modes/robustness/read_uses.hpp"
 #include "runtime/core/call_sites.hpp"
 #include "runtime/core/faults.hpp"
+#include "runtime/core/scheduler.hpp"
 #include "runtime/core/state.hpp"
 #include "runtime/core/tracing.hpp"
-#include "runtime/loops/loops.hpp"
 #include "runtime/memory/atomics.hpp"
 
 namespace heddle::runtime {

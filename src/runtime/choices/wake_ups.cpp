@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "runtime/choices/streaks.hpp"
 #include "runtime/choices/uncounted.hpp"
 #include "runtime/core/faults.hpp"
 #include "runtime/core/scheduler.hpp"
@@ -124,14 +123,8 @@ bool wakesSpuriously(const void* object, bool releasesLock) {
   }
   if (!machine.concurrent) leaveStartUp();
   Thread& self = *machine.self;
-  const Spurious plan = planAttempt();
-  self.skipsUnlock = plan == Spurious::Surely && releasesLock;
-  if (plan == Spurious::Surely) return true;
   self.wokeSpuriouslyAt = 0;
-  if (plan == Spurious::No) {
-    noteAttempt(false);
-    return false;
-  }
+  if (machine.observers.isUndisturbed()) return false;
 
   Wait& wait = *waits;
   const std::uint64_t stack = hashOfCallStack();
@@ -146,7 +139,6 @@ bool wakesSpuriously(const void* object, bool releasesLock) {
   const auto tag = static_cast<std::uint8_t>(Operation::SpuriousWakeUp);
   const bool isSpurious =
       perform({.operand = 2, .kind = Kind::Choice, .weak = true, .tag = tag}).value != 0;
-  noteAttempt(isSpurious);
   if (isSpurious) {
     *isUncounted = true;
     self.wokeSpuriouslyAt = machine.step;

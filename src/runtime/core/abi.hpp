@@ -94,6 +94,30 @@ constexpr bool isWeak(std::uint32_t how) { return (how >> 24 & 1) != 0; }
 constexpr std::uint32_t kConditional = 1U << 25;
 constexpr bool isConditional(std::uint32_t how) { return (how & kConditional) != 0; }
 
+// Set in `how` when the value that the access reads decides nothing.
+constexpr std::uint32_t kBlind = 1U << 26;
+
+// The room that a function keeps for the runtime, for each of its loops that may wait.
+constexpr std::uint64_t kVisitSize = 208;
+
+// A register that counts a loop's rounds. Its values are zero-extended.
+struct Counter {
+  static constexpr std::uint64_t kMaxThresholds = 16;
+
+  std::uint64_t before;  // at the head of this round
+  std::uint64_t after;
+  std::int64_t step;
+  std::uint64_t mask;      // of its width
+  std::uint64_t hasLimit;  // whether it may not wrap round
+  std::uint64_t limit;     // the threshold at which it would
+  std::uint64_t modulus;   // or 0
+  std::uint64_t thresholds;
+  std::uint64_t remainders;
+  // So many thresholds, and then so many remainders. A decision may differ between each of those
+  // and the value below it.
+  std::uint64_t values[kMaxThresholds];
+};
+
 enum class WideAtomic : std::uint32_t { Load, Store, Update, CompareExchange };
 
 // Rand is the C library's generator, whose sequence follows from its seed.
@@ -164,17 +188,21 @@ void __heddle_leave_frame(std::uint64_t depth);
 
 // On a back edge, when the loop has taken `count` of them since it was entered (this one included)
 // and count > loopLimit. `mark` is State::mark as it was at the head of this iteration.
-void __heddle_loop_limit(std::uint64_t count, std::uint64_t mark);
-// On a back edge, when no loop-carried register has changed, except perhaps back-off counters
-// (`counting` is then 1). `memo` is what the call on the previous back edge returned; it is 0 on
-// entry to the loop and after a back edge that made no call.
-std::uint64_t __heddle_loop_idle(std::uint64_t mark, std::uint64_t memo, std::uint32_t counting);
-// On a back edge, after loop_idle, when the iteration may have been a redundant attempt. What it
+// With `isCounted`, a count of its iterations ends the loop.
+void __heddle_loop_limit(std::uint64_t count, std::uint64_t mark, std::uint32_t isCounted);
+// On each back edge of a loop that may wait. `visit` has kVisitSize bytes, of which the first 8 are
+// cleared on entry to the loop. `before` and `after` are hashes of the registers that decide
+// something, apart from `counter`, which may be null. Returns the counter's next value.
+std::uint64_t __heddle_loop_round(void* visit, std::uint64_t mark, std::uint64_t before,
+                                  std::uint64_t after, const heddle::abi::Counter* counter);
+// On a back edge, after loop_round, when the iteration may have been a redundant attempt. What it
 // stored before `afterScratch` the next one overwrites unread. Its registers are unchanged, unless
 // `reloaded`: then it is the first iteration, and has only read again what was loaded for it.
 void __heddle_loop_retry(std::uint64_t mark, std::uint64_t afterScratch, std::uint32_t reloaded);
-// On leaving a loop that has back-off counters.
-void __heddle_loop_exit();
+// On leaving a loop that has a counter.
+void __heddle_loop_exit(const void* visit);
+// What the thread has changed since `mark` decides nothing.
+void __heddle_forget(std::uint64_t mark);
 // Before two words that may be addresses are tested for equality or for order, or one is hashed.
 void __heddle_compare_addresses(std::uint64_t left, std::uint64_t right);
 void __heddle_order_addresses(std::uint64_t left, std::uint64_t right);

@@ -58,12 +58,11 @@ constexpr Action inTurn(Action action, Test test, std::uint64_t awaited) {
   return once(action, test, awaited);
 }
 
-// The choice of a wait or an attempt that went the ordinary way. It is no step of the program's.
+// The choice of a wait or a try that went the ordinary way. It is no step of the program's.
 [[nodiscard]] inline bool isOrdinaryOutcome(const Event& event) {
   const auto operation = operationOf(event.action);
   return event.value == 0 &&
-         (operation == Operation::SpuriousWakeUp || operation == Operation::SpuriousStreak ||
-          operation == Operation::SpuriousFailure);
+         (operation == Operation::SpuriousWakeUp || operation == Operation::SpuriousFailure);
 }
 
 }  // namespace heddle::runtime

@@ -46,10 +46,10 @@ enum class Operation : std::uint8_t {
   ScopeEnd,  // waits for one scoped thread
   Sleep,     // until another thread's Wake. Its address is the object that the thread waits on
   Wake,
-  SpuriousWakeUp,  // these three are choices; see choices/
+  SpuriousWakeUp,  // these two are choices; see choices/
   SpuriousFailure,
-  SpuriousStreak,
-  Internal,  // not worth showing
+  SkipRounds,  // a choice; see loops/counters.hpp
+  Internal,    // not worth showing
 };
 
 // Whether the program made the access itself, as opposed to a model of a lock or a queue.

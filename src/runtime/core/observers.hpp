@@ -49,6 +49,8 @@ struct Observers {
   Hook<void()> runEnded;
   // The graph has grown past --max-events.
   Hook<void()> eventLimitPassed;
+  // The running thread has made an event that does not take the outcome of a first run.
+  Hook<void()> staleEventMade;
 
   // The run heap has no more room. The observer must end the run.
   Hook<void()> runHeapFull;
@@ -61,6 +63,8 @@ struct Observers {
   // The program ends with this status, which is not 0.
   Hook<void(int status)> programFails;
   Hook<void()> threadYields;
+  // Whether a mode counts the running thread's rounds of a loop, so that none may be skipped.
+  Hook<bool()> countsRounds;
   // The running thread's machine stack is about to grow.
   Hook<void()> stackGrows;
   // The size of the stack that the running thread asked for.
@@ -73,13 +77,11 @@ struct Observers {
   // Events.
   // Before an atomic access, or a fence with the address 0. An observer may change its orders.
   Hook<void(Action& action, Address address)> beforeAtomic;
-  // The result of an access that needs no new event. Only asked while Thread::isIntercepted.
-  Hook<std::optional<AtomicResult>(Action& action)> answersAccess;
-  // The earlier event that stands for an action without a location. Only asked likewise.
-  Hook<const Event*(const Action& action)> repeatsEvent;
   // Before an atomic access of a cell that has Cell::kCounted.
   Hook<void(Address address, std::uint64_t size)> countAccessed;
   Hook<void()> lockTaken;
+  // The running thread has given up its Thread::watchedLock.
+  Hook<void()> watchedLockReleased;
 
   // Memory.
   // The block that the program gets in place of the newest of `area`. Only asked while

@@ -129,9 +129,6 @@ void endThread() {
 
 const Event& perform(const Action& action) {
   if (!machine.concurrent) leaveStartUp();
-  if (machine.self->isIntercepted()) {
-    if (const Event* event = machine.observers.repeatsEvent(action)) return *event;
-  }
   beforeEvent(0, action);
   for (;; pause()) {
     if (const Event* event = machine.execution->perform(machine.id, action)) {

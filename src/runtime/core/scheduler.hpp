@@ -68,6 +68,7 @@ inline void afterEvent(const Event& event, Address address) {
   const Stamp stamp = machine.graph().stampOf(event);
   setSteps(event.step + 1, stamp);
   machine.self->touchedMemory = false;
+  if (!event.maximal) machine.observers.staleEventMade();
   if (machine.tracing) [[unlikely]]
     traceEvent(event, address);
   if (indexOf(stamp) >= machine.settings.search.maxEvents) [[unlikely]]

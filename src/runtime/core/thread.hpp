@@ -53,16 +53,6 @@ struct Area {
 // Why the runtime stopped a thread. Duplicate: another branch has what would follow.
 enum class Stop : std::uint8_t { None, Spinning, Assumption, Bound, Exit, Duplicate, BehindWriter };
 
-// A back-off loop that repeats the events [from, from + count) without adding them again.
-struct Repetition {
-  Address loop = 0;
-  Step from = 0;
-  std::uint32_t count = 0;
-  std::uint32_t next = 0;
-  std::uint32_t rounds = 0;
-  Step lastUsed = 0;  // how many events the thread had made then
-};
-
 // The part of a thread that each run starts afresh, or from the baseline.
 struct ThreadState {
   void* context = nullptr;  // null until it first runs
@@ -85,34 +75,30 @@ struct ThreadState {
   bool touchedMemory = false;  // since its latest event
 
   Stop stop = Stop::None;
-  LocationId stopsAfterUnlocking = kNoLocation;
-  Step idleFrom = 0;   // a spinning thread's events from here on changed nothing
-  Step judgeFrom = 0;  // and these are its last iteration
+  bool movesOn = false;  // a spinning thread could not repeat its last iteration for ever
+  Step idleFrom = 0;     // a spinning thread's events from here on changed nothing
+  Step judgeFrom = 0;    // and these are its last iteration
 
   // The next read at this site need not return `knownIdle`: that only leads back to it.
   std::uint64_t idleSite = 0;
   std::uint64_t knownIdle = 0;
-  Repetition repetition;
+
+  // For loops/gaps.hpp: the lock whose release is awaited, and what the thread has read meanwhile.
+  LocationId watchedLock = kNoLocation;
+  std::uint64_t hashOfReads = 0;
+  std::uint32_t staleEvents = 0;  // that did not take the outcome of a first run
 
   bool isQueued = false;
   Address sleepsOn = 0;  // the object whose queue it joined last
   std::uint32_t sleepMask = 0;
   std::uint32_t wakeUps = 0;
 
-  // For choices/wake_ups.hpp and choices/streaks.hpp.
+  // For choices/wake_ups.hpp.
   Mark latestLock;
   Step wokeSpuriouslyAt = 0;  // just after the choice, if its latest wait ended so
   std::uint8_t accessesToLog = 0;
   bool awaitsLock = false;  // its next lock ends a wait that is being watched
   bool skipsSleep = false;  // the wait that it has begun ends spuriously
-  bool skipsUnlock = false;
-  bool skipsLock = false;
-  bool isInStreak = false;
-
-  // Whether some observer wants a say in the thread's next action.
-  [[nodiscard]] bool isIntercepted() const {
-    return isInStreak || repetition.count != 0 || idleSite != 0;
-  }
 };
 
 // How many PerThread slots there may be; see state.hpp.

@@ -17,7 +17,8 @@ struct LogEntry {
     Allocate,
     Free,
     ClockRead,
-    Nest,  // a recursive mutex that the thread holds is locked again
+    Sleep,  // for `difference` nanoseconds
+    Nest,   // a recursive mutex that the thread holds is locked again
     Unnest,
     Read,  // these two only where memory/footprint.hpp asks for them
     Write,
@@ -28,6 +29,14 @@ struct LogEntry {
   std::uint64_t size : 8;
   What what : 8;
 };
+
+// Adds a word to a hash of a thread's state. The constants are SplitMix64's.
+constexpr std::uint64_t mix(std::uint64_t hash, std::uint64_t word) {
+  hash = (hash * 0x9e37'79b9'7f4a'7c15) + word + 1;
+  hash = (hash ^ hash >> 30) * 0xbf58'476d'1ce4'e5b9;
+  hash = (hash ^ hash >> 27) * 0x94d0'49bb'1331'11eb;
+  return hash ^ hash >> 31;
+}
 
 // An iteration with more entries than this counts as a change.
 constexpr std::uint32_t kMaxJudgedEntries = 4096;

@@ -1,3 +1,3 @@
 heddle_runtime_layer(heddle_loops
-  iteration.cpp limits.cpp loops.cpp try_locks.cpp)
+  counters.cpp gaps.cpp iteration.cpp limits.cpp loops.cpp periods.cpp try_locks.cpp ways_out.cpp)
 target_link_libraries(heddle_loops PUBLIC heddle_os)

@@ -15,7 +15,10 @@ namespace heddle::runtime {
 namespace {
 
 constexpr std::uint64_t kMaxIterations = 100'000'000;
-constexpr std::uint64_t kBoundAfterLimit = 3;
+constexpr std::uint64_t kFirstBound = 3;
+constexpr std::uint64_t kLastBound = 3000;
+// A loop that counts nothing and has gone round so often on old values is open.
+constexpr std::uint32_t kManyStaleRounds = 48;
 
 // Past a limit the run goes on for a while, to see which loop is the one that it never leaves.
 enum Watch : std::uint8_t { kOff, kForEvents, kForTime, kTimeIsUp, kPastTimeout };
@@ -31,6 +34,10 @@ struct Suspect {
 
 const CheckState<std::vector<Suspect>> suspects;
 const Refinement<std::vector<Address>> endlessLoops("endless-loops");
+const Refinement<std::uint64_t> bound("loop-bound", kFirstBound);
+const Refinement<std::vector<Cut>> openLoops("open-loops");
+const Note<std::uint64_t> boundsMet("loop-bounds-met", mergeBits);  // a bit for each
+const CheckState<bool> hasSettled;
 Cut withoutStack(const Cut& cut) { return {cut.loop, cut.message}; }
 const Note<std::vector<Cut>> allCuts("cuts", mergeLists<Cut, withoutStack>);
 const Refinement<bool> retriesStartAfresh("retries-start-afresh");
@@ -42,9 +49,7 @@ const Refinement<bool> retriesStartAfresh("retries-start-afresh");
         {.verdict = Verdict::Incomplete, .message = message, .point = {.stack = std::move(stack)}});
   }
   endlessLoops->push_back(loop);
-  allCuts->push_back({loop,
-                      fmt::format("{}, so it was cut at {} iterations", message, kBoundAfterLimit),
-                      std::move(stack)});
+  noteOpenLoop({loop, message, std::move(stack)});
   restartSearch();
 }
 
@@ -97,12 +102,26 @@ void dropIfFailedAttempt(Address loop, Mark start) {
   stopSpinning(start.steps, start.steps);
 }
 
-void onLongLoop(Address loop, std::uint64_t count, Mark start) {
+bool hasStaleEvent(Mark start) {
+  for (Step step = start.steps; step < machine.step; step++) {
+    if (!machine.graph().at(machine.id, step).maximal) return true;
+  }
+  return false;
+}
+
+void onLongLoop(Address loop, std::uint64_t count, Mark start, bool isCounted) {
   if (*watch == kPastTimeout) failForTimeout();
   if (*retriesStartAfresh && machine.concurrent) dropIfFailedAttempt(loop, start);
   if (*watch != kOff) return observe(loop, count);
-  if (count > kBoundAfterLimit && std::ranges::count(*endlessLoops, loop) != 0)
+  const bool isBounded = std::ranges::count(*endlessLoops, loop) != 0;
+  if (isBounded && count > *bound) {
+    *boundsMet |= std::bit_floor(*bound);
     stopThread(Stop::Bound);
+  }
+  if (!isBounded && !isCounted && machine.settings.unroll == 0 && count > kManyStaleRounds &&
+      machine.self->staleEvents > kManyStaleRounds && hasStaleEvent(start)) {
+    blame(loop, unwindCallStack(), fmt::format("{} iterations on old values", kManyStaleRounds));
+  }
   const std::uint64_t unroll = machine.settings.unroll;
   if (unroll != 0 && count > unroll && madeAccess(start)) {
     if (std::ranges::count(*allCuts, loop, &Cut::loop) == 0) {
@@ -124,9 +143,15 @@ void startWatching(Watch reason) {
 void resetLimits() {
   *watch = kOff;
   suspects->clear();
-  std::uint64_t limit = endlessLoops->empty() ? kMaxIterations : kBoundAfterLimit;
+  std::uint64_t limit = endlessLoops->empty() ? kMaxIterations : *bound;
   if (machine.settings.unroll != 0) limit = std::min(limit, machine.settings.unroll);
   __heddle_state.loopLimit = *retriesStartAfresh ? 0 : limit;
+}
+
+// Loops report their iterations only once that can matter.
+void onStaleEvent() {
+  if (++machine.self->staleEvents <= kManyStaleRounds) return;
+  __heddle_state.loopLimit = std::min<std::uint64_t>(__heddle_state.loopLimit, kManyStaleRounds);
 }
 
 void onEventLimit() {
@@ -163,18 +188,47 @@ void addCut(std::string message) {
   allCuts->push_back({site, std::move(message), unwindCallStack()});
 }
 
+void addCutAt(Address site, std::string message) {
+  if (std::ranges::count(*allCuts, site, &Cut::loop) == 0)
+    allCuts->push_back({site, std::move(message), {site}});
+}
+
+void noteOpenLoop(Cut cut) {
+  if (std::ranges::count(*openLoops, cut.loop, &Cut::loop) == 0)
+    openLoops->push_back(std::move(cut));
+}
+
+bool deepenSearch() {
+  *hasSettled = (*boundsMet & std::bit_floor(*bound)) == 0;
+  if (*hasSettled || *bound >= kLastBound) return false;
+  *bound *= 2;
+  return true;
+}
+
 bool loopsAreBounded() { return machine.settings.unroll != 0 || hasHitLimit(); }
-bool hasHitLimit() { return !endlessLoops->empty(); }
-const std::vector<Cut>& cuts() { return *allCuts; }
+bool hasHitLimit() { return !openLoops->empty(); }
+
+std::vector<Cut> cuts() {
+  std::vector<Cut> all = *allCuts;
+  if (*hasSettled) return all;
+  for (Cut cut : *openLoops) {
+    if (std::ranges::count(*endlessLoops, cut.loop) != 0)
+      cut.message += fmt::format(", so it was cut at {} iterations", *bound);
+    all.push_back(std::move(cut));
+  }
+  return all;
+}
 
 void attachLimits(Observers& observers) {
   observers.runBegins.attach(resetLimits);
+  observers.staleEventMade.attach(onStaleEvent);
   observers.eventLimitPassed.attach(onEventLimit);
 }
 
 }  // namespace heddle::runtime
 
-void __heddle_loop_limit(std::uint64_t count, std::uint64_t mark) {
+void __heddle_loop_limit(std::uint64_t count, std::uint64_t mark, std::uint32_t isCounted) {
   using namespace heddle::runtime;  // NOLINT(google-build-using-namespace)
-  onLongLoop(addressOf(__builtin_return_address(0)), count, std::bit_cast<Mark>(mark));
+  onLongLoop(addressOf(__builtin_return_address(0)), count, std::bit_cast<Mark>(mark),
+             isCounted != 0);
 }

@@ -1,7 +1,9 @@
 // Loops that do not end: --unroll, and the limits on one execution.
 //
-// When a limit is hit, the loop to blame gets a small bound and the search starts again. The
-// verdict can no longer be ok, but a bug in the first few iterations is still found.
+// A loop whose state never repeats shows itself by an execution that hits a limit, or by going
+// round again and again on old values. It is then *open*: it gets a small bound, and the search
+// starts again. The bound doubles for as long as the search meets it. Bugs in early iterations are
+// found first, and the verdict is ok only if some search ends without meeting the bound.
 #pragma once
 
 #include <string>
@@ -29,10 +31,17 @@ void onTimeout();
 // Some other part of the search is left out where the running thread is. It goes on, to look for a
 // bug, but the verdict is not ok.
 void addCut(std::string message);
+void addCutAt(Address site, std::string message);
+
+// The loop may need ever more searches. Unless they come to an end, this is why the verdict is not
+// ok.
+void noteOpenLoop(Cut cut);
+// When a search has ended. Returns whether it must start again, with a larger bound.
+[[nodiscard]] bool deepenSearch();
 
 [[nodiscard]] bool loopsAreBounded();
 [[nodiscard]] bool hasHitLimit();
-[[nodiscard]] const std::vector<Cut>& cuts();
+[[nodiscard]] std::vector<Cut> cuts();
 
 constexpr double kMaxSecondsInOneRun = 10;
 

@@ -1,49 +1,66 @@
 #include "runtime/loops/loops.hpp"
 
 #include <algorithm>
+#include <array>
+#include <cstring>
 #include <utility>
 
-#include "runtime/choices/streaks.hpp"
 #include "runtime/choices/wake_ups.hpp"
 #include "runtime/core/faults.hpp"
 #include "runtime/core/scheduler.hpp"
 #include "runtime/core/shared_state.hpp"
-#include "runtime/loops/iteration.hpp"
+#include "runtime/loops/counters.hpp"
+#include "runtime/loops/gaps.hpp"
 #include "runtime/loops/limits.hpp"
-#include "runtime/loops/try_locks.hpp"
-#include "runtime/memory/atomics.hpp"
+#include "runtime/loops/periods.hpp"
+#include "runtime/memory/footprint.hpp"
 #include "runtime/memory/locations.hpp"
-#include "runtime/os/clock.hpp"
 
 namespace heddle::runtime {
 namespace {
 
-// What a loop remembers from one idle back edge to the next. All zero: nothing.
-struct Memo {
-  Step previousStart = 0;  // when backing off, of the last iteration; else of the first idle one
-  std::uint8_t idleRounds = 0;  // 0 when backing off
-  bool backsOff = false;
-  bool hasLeapt = false;
-  bool repeats = false;
-};
+// An elastic counter costs a choice in each round, so it must save at least this many.
+constexpr std::uint64_t kFewestSkipped = 3;
+// Rounds without events are cheap, and may print.
+constexpr std::uint64_t kFewestSkippedQuietly = 1000;
 
 const Refinement<bool> mayRetract("may-retract", true);
-const Refinement<std::vector<Address>> neverGiveUp("never-give-up");
+
+// The thread's state at one head of a loop.
+struct Head {
+  std::uint64_t registers;
+  std::uint32_t memory;
+  std::uint32_t round;
+  Mark mark;
+};
+
+// One passage of a thread through a loop. It lies in the frame of the loop's function, so snapshots
+// cover it. The function clears its first word on entry, and the first back edge does the rest.
+struct Visit {
+  static constexpr std::uint32_t kRecent = 6;
+
+  std::uint32_t rounds;
+  bool hasSpareRound;  // an idle round that the counter's present zone can do without
+  bool hasLeapt;
+  bool followsIdleRound;       // which stepped the counter within its zone, from `idleStart`
+  std::uint32_t elasticSince;  // a round, or 0
+  std::uint32_t steppedAt;     // the latest round that changed the counter's name
+  Step idleStart;
+  Step gapSeries;        // 0 unless the state repeated at the latest head
+  std::uint32_t memory;  // the sum of the rounds' effects
+  std::uint32_t heads;   // since the latest change that cannot be taken back
+  Nanoseconds sleep;     // of the round that made the counter elastic
+  std::array<Head, kRecent> recent;
+  Head anchor;
+
+  void remember(const Head& head) {
+    recent[heads++ % kRecent] = head;
+    if (std::has_single_bit(heads)) anchor = head;
+  }
+};
+static_assert(sizeof(Visit) <= abi::kVisitSize);
 
 const Event& ownEvent(Step step) { return machine.graph().at(machine.id, step); }
-
-bool sawTheSame(Step first, Step second) {
-  const std::uint32_t count = machine.step - second;
-  if (count == 0 || second - first != count) return false;
-  for (std::uint32_t index = 0; index < count; index++) {
-    const Event& before = ownEvent(first + index);
-    const Event& now = ownEvent(second + index);
-    // A write-back reads the previous round's.
-    const Stamp source = before.writes ? machine.graph().stampOf(before) : before.source;
-    if (before.action.site != now.action.site || now.source != source) return false;
-  }
-  return true;
-}
 
 // The thread is back where it was before its one read. If this run has only just added that read,
 // the thread can as well not have been scheduled yet, and can wait for another value.
@@ -70,102 +87,170 @@ bool tryRetract(Mark start) {
   return true;
 }
 
-// A counter may grow for ever, long after it has stopped making a difference. It takes many rounds
-// to be fairly sure of that, so the loop is remembered and need not show it in every run.
-void countRepeatedRound(Repetition& repetition) {
-  constexpr std::uint32_t kRoundsToLearn = 1U << 24;
-  constexpr std::uint32_t kRoundsOnceLearnt = 128;
-  if (++repetition.rounds == kRoundsOnceLearnt &&
-      std::ranges::count(*neverGiveUp, repetition.loop) != 0) {
-    stopSpinning(repetition.from, repetition.from);
-  }
-  if (repetition.rounds < kRoundsToLearn) return;
-  noteAssumptionAt({"endless-back-off",
-                    "this back-off loop did not give up in 16 million rounds, and never does"},
-                   repetition.loop);
-  neverGiveUp->push_back(repetition.loop);
-  restartSearch();
-}
+enum class TimeInCycle : std::uint8_t { Repeats, Differs, RunsOut };
 
-// Only the counter moved. After two like iterations, further ones add no events.
-Memo backOff(Address loop, Mark start, Memo memo, const Iteration& iteration) {
-  Repetition& repetition = machine.self->repetition;
-  if (memo.repeats && repetition.count != 0) {
-    countRepeatedRound(repetition);
-    return memo;
-  }
-  if (!machine.settings.search.reduce || iteration.locks || iteration.chooses) return {};
-  if (!memo.backsOff || !sawTheSame(memo.previousStart, start.steps)) {
-    return {.previousStart = start.steps, .backsOff = true};
-  }
+// A period that reads the clock gets a further round, after any deadline.
+TimeInCycle judgeTime(const Iteration& period, Visit& visit, Address loop) {
+  if (!period.readsClock) return TimeInCycle::Repeats;
   noteAssumptionAt(
-      {"back-off-rounds",
-       "after two rounds that see the same, this back-off loop sees nothing new until it "
-       "does something else"},
+      {"year-leap", "this loop is tried again after a year has passed, and at no time between"},
       loop);
-  repetition = {.loop = loop, .from = start.steps, .count = machine.step - start.steps};
-  return {.repeats = true};
+  advanceClockBy(kLeap);
+  const bool repeats = std::exchange(visit.hasLeapt, true) && !period.changesMoreThanTimes;
+  return repeats ? TimeInCycle::Repeats : TimeInCycle::Differs;
 }
 
-Memo onBackEdge(Address loop, Address frame, Mark start, Memo memo, bool counting) {
-  Repetition& repetition = machine.self->repetition;
-  // The repetition belongs to an earlier visit to this loop.
-  if (repetition.loop == loop && !memo.repeats) repetition.count = 0;
+class BackEdge {
+ public:
+  BackEdge(Visit& visit, Address loop, Address frame, Mark start, const abi::Counter* counter)
+      : visit_(visit),
+        loop_(loop),
+        frame_(frame),
+        start_(start),
+        counter_(counter),
+        count_(counter != nullptr ? counter->after : 0) {}
 
-  const Iteration iteration = judgeIteration(start, frame);
-  if (iteration.changes) return {};
-  if (machine.self->isInStreak) {
-    if (!counting) endStreak();
-    return {};
-  }
-  if (machine.self->wokeSpuriouslyAt > start.steps) {
-    if (!counting) judgeSpuriousIteration(start, iteration.gap);
-    return memo;
-  }
-  if (iteration.changesLocals && (counting || (memo.hasLeapt && iteration.changesMoreThanTimes))) {
-    return {.hasLeapt = memo.hasLeapt};
-  }
-  if (!machine.concurrent) {
-    if (!counting) leaveStartUp();
-    return {};
-  }
-  if (counting) return backOff(loop, start, memo, iteration);
-
-  // Some iterations look idle and yet lead elsewhere: time has passed, another thread has had the
-  // lock, or one has found it taken. They get further rounds.
-  const Memo next{.previousStart = memo.idleRounds > 0 ? memo.previousStart : start.steps,
-                  .idleRounds = static_cast<std::uint8_t>(memo.idleRounds + 1),
-                  .hasLeapt = memo.hasLeapt || iteration.readsClock,
-                  .repeats = memo.repeats};
-  const bool hasGap = iteration.gap != kNoLocation;
-  if ((iteration.readsClock && !memo.hasLeapt) ||
-      memo.idleRounds <
-          (hasGap ? 1 : 0) + (iteration.takesTriedLock ? roundsForFailedTries() : 0)) {
-    if (iteration.readsClock) {
-      noteAssumptionAt(
-          {"year-leap", "this loop is tried again after a year has passed, and at no time between"},
-          loop);
-      advanceClockBy(kLeap);
+  // `before` and `after` stand for the registers other than the counter. Returns its next value.
+  std::uint64_t take(std::uint64_t before, std::uint64_t after) {
+    if (visit_.rounds == 0) begin(before);
+    visit_.rounds++;
+    const bool steps = counter_ != nullptr &&
+                       nameOf(*counter_, counter_->before) != nameOf(*counter_, counter_->after);
+    // Most loops are at work, and their registers show it. Those need no look at the log.
+    if (before == after && (machine.concurrent || !steps)) {
+      round_ = judgeIteration(start_, frame_);
+      visit_.memory += round_->effect;
+      if (round_->isIrreversible) visit_.heads = 0;
     }
-    return next;
+    if (counter_ != nullptr) followCounter(steps);
+    if (!compareHeads(after)) return count_;
+    if (visit_.elasticSince != 0 && choosesToSkip()) {
+      visit_.remember(headWith(after));
+      skipToNextZone();
+      round_.reset();
+      if (!compareHeads(after)) return count_;
+    }
+    visit_.remember(headWith(after));
+    return count_;
   }
 
-  // A repeated read is judged by the event that it stood for.
-  const bool hasRepeated = repetition.loop != 0 && repetition.lastUsed >= start.steps;
-  if (iteration.onlyReads() && memo.idleRounds == 0 && !hasRepeated && tryRetract(start)) return {};
-  const Step judgeFrom = hasRepeated ? std::min(start.steps, repetition.from) : start.steps;
-  if (!hasGap) stopSpinning(next.previousStart, judgeFrom);
-  noteAssumptionAt(
-      {"idle-lock-rounds",
-       "this loop gives up a lock in each round, and two idle rounds stand for any number"},
-      loop);
-  // It waits in its next gap, so that others can have the lock.
-  Thread& self = *machine.self;
-  self.stopsAfterUnlocking = iteration.gap;
-  self.idleFrom = next.previousStart;
-  self.judgeFrom = judgeFrom;
-  return {};
-}
+ private:
+  void begin(std::uint64_t registers) {
+    std::memset(&visit_, 0, offsetof(Visit, recent));
+    if (counter_ != nullptr) registers = mix(nameOf(*counter_, counter_->before), registers);
+    visit_.remember({.registers = registers, .mark = start_});
+  }
+
+  [[nodiscard]] Head headWith(std::uint64_t registers) const {
+    if (visit_.elasticSince != 0) {
+      registers = mix(mix(1, visit_.elasticSince), registers);
+    } else if (counter_ != nullptr) {
+      registers = mix(nameOf(*counter_, count_), registers);
+    }
+    return {registers, visit_.memory, visit_.rounds, currentMark()};
+  }
+
+  void leaveZone() {
+    visit_.elasticSince = 0;
+    visit_.hasSpareRound = visit_.followsIdleRound = false;
+  }
+
+  void followCounter(bool steps) {
+    if (steps) visit_.steppedAt = visit_.rounds;
+    if (!staysInZone(*counter_)) return leaveZone();
+    const bool isIdle = steps && round_ && !round_->changes && !round_->readsClock &&
+                        machine.settings.search.reduce && machine.settings.unroll == 0;
+    const bool followsIdle = std::exchange(visit_.followsIdleRound, isIdle);
+    const Step previous = std::exchange(visit_.idleStart, start_.steps);
+    if (!isIdle || visit_.elasticSince != 0) return;
+
+    const std::uint64_t left = stepsToNextZone(*counter_, count_);
+    visit_.sleep = round_->sleep;
+    if (machine.step == start_.steps) {
+      if (left >= kFewestSkippedQuietly) skipToNextZone();
+      return;
+    }
+    if (round_->gap == kNoLocation && isUnnoticeable(*round_, start_.steps))
+      visit_.hasSpareRound = true;
+    if (left >= kFewestSkipped && !machine.observers.countsRounds() &&
+        isRepeatable(*round_, start_.steps, followsIdle ? std::optional(previous) : std::nullopt)) {
+      visit_.elasticSince = visit_.rounds;
+    }
+  }
+
+  // The first run skips, since that is the quicker way to the end.
+  static bool choosesToSkip() {
+    const auto tag = static_cast<std::uint8_t>(Operation::SkipRounds);
+    return perform({.operand = 2, .kind = Kind::Choice, .tag = tag}).value == 0;
+  }
+
+  void skipToNextZone() {
+    const std::uint64_t rounds = stepsToNextZone(*counter_, count_);
+    count_ = (count_ + rounds * counter_->step) & counter_->mask;
+    if (visit_.sleep != 0) {
+      const Value total = Value{rounds} * static_cast<std::uint64_t>(visit_.sleep);
+      advanceClockBy(static_cast<Nanoseconds>(std::min<Value>(total, INT64_MAX)));
+    }
+    machine.self->watchedLock = kNoLocation;
+    leaveZone();
+  }
+
+  // Returns false if the round has been retracted.
+  bool compareHeads(std::uint64_t registers) {
+    const Head now = headWith(registers);
+    const Step series = std::exchange(visit_.gapSeries, 0);
+    const std::uint32_t kept = std::min(visit_.heads, Visit::kRecent);
+    for (std::uint32_t age = 0; age < kept + (visit_.heads > kept ? 1 : 0); age++) {
+      const Head earlier =
+          age < kept ? visit_.recent[(visit_.heads - 1 - age) % Visit::kRecent] : visit_.anchor;
+      const bool isJudged = round_ && earlier.mark == start_;
+      if (earlier.registers != now.registers || (!isJudged && earlier.memory != now.memory))
+        continue;
+      const Iteration period = isJudged ? *round_ : judgeIteration(earlier.mark, frame_);
+      if (!period.changes) return onRepeat(earlier, now, period, series);
+      if (period.isIrreversible) break;
+    }
+    return true;
+  }
+
+  bool onRepeat(const Head& earlier, const Head& now, const Iteration& period, Step series) {
+    if (!machine.concurrent) {
+      leaveStartUp();
+      return true;
+    }
+    const bool isOneRound = earlier.round + 1 == now.round && visit_.steppedAt != now.round;
+    bool movesOn = visit_.elasticSince != 0 && visit_.steppedAt > earlier.round;
+    if (machine.self->wokeSpuriouslyAt > start_.steps && isOneRound && !period.publishes &&
+        !period.hasTransients) {
+      judgeSpuriousIteration(start_, period.gap);
+    } else if (const TimeInCycle time = judgeTime(period, visit_, loop_);
+               time == TimeInCycle::Differs) {
+      visit_.heads = 0;
+      return true;
+    } else if (time == TimeInCycle::RunsOut) {
+      movesOn = true;
+    }
+    if (period.gap != kNoLocation) {
+      visit_.gapSeries = series != 0 ? series : machine.step;
+      watchForGap({loop_, visit_.gapSeries, now.registers, period, movesOn});
+    } else if (isOneRound && !movesOn && visit_.elasticSince == 0 && period.onlyReads() &&
+               tryRetract(start_)) {
+      visit_.rounds--;
+      return false;
+    } else {
+      endPeriod(loop_, earlier.mark.steps, period, movesOn);
+    }
+    return true;
+  }
+
+  Visit& visit_;
+  Address loop_;
+  Address frame_;
+  Mark start_;
+  const abi::Counter* counter_;
+  std::uint64_t count_;
+  std::optional<Iteration> round_;
+};
 
 // Dropping a failed compare-exchange is sound only if its re-read is ordered at least as strongly
 // as the load before it. The compiler pass proves that for the source's memory orders. The search
@@ -182,7 +267,6 @@ bool rereadsAsStrongly(Step attempt) {
 
 void onFailedAttempt(Address frame, Mark start, Mark afterScratch, bool reloaded) {
   if (!machine.settings.search.reduce || !machine.concurrent || machine.step == start.steps) return;
-  if (machine.self->isInStreak) return;
   if (reloaded && machine.overridesOrders && !rereadsAsStrongly(start.steps)) return;
   const Iteration iteration = judgeIteration({afterScratch.entries, start.steps}, frame);
   if (iteration.changes || iteration.writes || iteration.readsClock) return;
@@ -196,63 +280,41 @@ void onFailedAttempt(Address frame, Mark start, Mark afterScratch, bool reloaded
   stopThread(Stop::Duplicate);
 }
 
-// If a read was retracted, makes its second attempt wait for another value.
-void guardAgainstIdling(Action& action) {
-  Thread& self = *machine.self;
-  if (self.idleSite == action.site) {
-    action = once(action, Test::NotEqual, self.knownIdle);
-    action.spins = true;
-  }
-  self.idleSite = 0;
-}
-
-// The earlier event that stands for this action of a back-off loop, or null once the loop moves on.
-const Event* tryRepeat(const Action& action) {
-  Repetition& repetition = machine.self->repetition;
-  if (repetition.count == 0) return nullptr;
-  const Event& event = ownEvent(repetition.from + repetition.next);
-  Action placed = action;
-  placed.location = event.action.location;
-  if (placed != event.action || (event.accesses() && atomicObjectAt(placed.location).ended)) {
-    repetition.count = 0;
-    return nullptr;
-  }
-  repetition.lastUsed = machine.step;
-  repetition.next = (repetition.next + 1) % repetition.count;
-  return &event;
-}
-
-std::optional<AtomicResult> answerAccess(Action& action) {
-  if (const Event* event = tryRepeat(action)) return resultOf(*event);
-  guardAgainstIdling(action);
-  return std::nullopt;
-}
-
 }  // namespace
 
 bool stopRetracting() { return std::exchange(*mayRetract, false); }
 
-void attachLoops(Observers& observers) {
-  observers.answersAccess.attach(answerAccess);
-  observers.repeatsEvent.attach(tryRepeat);
-}
-
 }  // namespace heddle::runtime
 
-std::uint64_t __heddle_loop_idle(std::uint64_t mark, std::uint64_t memo, std::uint32_t counting) {
-  using namespace heddle::runtime;  // NOLINT(google-build-using-namespace)
-  return std::bit_cast<std::uint64_t>(
-      onBackEdge(addressOf(__builtin_return_address(0)), addressOf(__builtin_frame_address(0)),
-                 std::bit_cast<Mark>(mark), std::bit_cast<Memo>(memo), counting != 0));
+using namespace heddle;           // NOLINT(google-build-using-namespace)
+using namespace heddle::runtime;  // NOLINT(google-build-using-namespace)
+
+std::uint64_t __heddle_loop_round(void* visit, std::uint64_t mark, std::uint64_t before,
+                                  std::uint64_t after, const abi::Counter* counter) {
+  return BackEdge(*static_cast<Visit*>(visit), addressOf(__builtin_return_address(0)),
+                  addressOf(__builtin_frame_address(0)), std::bit_cast<Mark>(mark), counter)
+      .take(before, after);
 }
 
 void __heddle_loop_retry(std::uint64_t mark, std::uint64_t afterScratch, std::uint32_t reloaded) {
-  using namespace heddle::runtime;  // NOLINT(google-build-using-namespace)
   onFailedAttempt(addressOf(__builtin_frame_address(0)), std::bit_cast<Mark>(mark),
                   std::bit_cast<Mark>(afterScratch), reloaded != 0);
 }
 
-void __heddle_loop_exit() { heddle::runtime::machine.self->repetition.count = 0; }
+// Without the spare round the thread leaves the loop in the same zone, and so does all the same.
+void __heddle_loop_exit(const void* visit) {
+  if (!static_cast<const Visit*>(visit)->hasSpareRound) return;
+  stopThread(Stop::Duplicate);
+}
+
+// The passes call this where they have left a counter's overflow check out of their reckoning.
+extern "C" [[gnu::visibility("default")]] void __heddle_counter_is_watchdog() {  // NOLINT
+  if (!machine.concurrent) return;
+  noteAssumptionAt(
+      {"counter-watchdog",
+       "this watchdog does not fire: the loop's counter overflows only after billions of rounds"},
+      addressOf(__builtin_return_address(0)));
+}
 
 // The passes use the call to recognise back-off loops. It has no effect of its own.
 void __heddle_pause() {}

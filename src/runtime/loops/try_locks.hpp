@@ -1,19 +1,24 @@
-// An iteration that takes a lock and gives it back changes nothing, unless another thread failed
-// tries the lock meanwhile with a try, a timed wait or a look at its count. Then the executions in
-// which the loop goes on afterwards matter too.
+// A period that takes a lock and gives it back is not noticed by those who wait for the lock. But a
+// try, a timed wait or a look at a semaphore's count may find it taken.
 //
-// When a run shows that, the search starts again, and loops over that lock stop only after as many
-// further idle rounds as one run has had such failed tries.
+// So the search remembers the locks that periods take, and watches all runs for such a try by
+// another thread. The try need not fail: the period that would make it fail may have been left out.
 #pragma once
 
-#include "graph/event.hpp"
+#include "runtime/loops/iteration.hpp"
 
 namespace heddle::runtime {
 
-// At the end of a run. Returns whether the search must start again.
-[[nodiscard]] bool learnFromFailedTries();
+// Whether the action reads a lock without waiting for it.
+[[nodiscard]] inline bool isTry(const Action& action) {
+  return takesLock(action) && action.guard == Test::Always;
+}
 
-[[nodiscard]] bool hasFailedTry(LocationId lock);
-[[nodiscard]] int roundsForFailedTries();
+// Whether the running thread's events from `from` take a lock that another thread tries. Starts the
+// search again if one of those locks is not watched yet.
+[[nodiscard]] bool takesTriedLock(Step from);
+
+// At the end of a run. Returns whether the search must start again.
+[[nodiscard]] bool learnFromTries();
 
 }  // namespace heddle::runtime

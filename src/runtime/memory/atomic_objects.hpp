@@ -13,7 +13,8 @@ struct AtomicObject {
   Address address = 0;
   Stamp applied = kInitial;  // the write that memory shows
   std::uint16_t undefined = 0;
-  std::uint8_t size = 0;  // 0: the entry is free
+  std::uint8_t size = 0;         // 0: the entry is free
+  bool isReadOtherwise = false;  // by a plain access, or by one of another extent
   bool ended = false;
 };
 

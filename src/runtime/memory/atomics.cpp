@@ -96,6 +96,14 @@ void applyWrite(const Event& write) {
   unsupported("an atomic access to a shared library's own memory");
 }
 
+// If a loop's read was retracted, makes its second attempt wait for another value.
+void guardAgainstIdling(Action& action) {
+  Thread& self = *machine.self;
+  if (std::exchange(self.idleSite, 0) != action.site) return;
+  action = once(action, Test::NotEqual, self.knownIdle);
+  action.spins = true;
+}
+
 // Waiting for garbage to change would look like a hang.
 void checkWaitIsDefined(const Access& access, const Action& action) {
   if (isWhollyUndefined(atomicObjectAt(action.location).undefined, action) &&
@@ -132,9 +140,8 @@ AtomicResult accessAtomicWith(Address address, Action& action) {
   machine.observers.beforeAtomic(action, address);
   action.site = fingerprint(action.site, address);
   Thread& self = *machine.self;
-  if (self.isIntercepted()) [[unlikely]] {
-    if (const auto result = machine.observers.answersAccess(action)) return *result;
-  }
+  if (self.idleSite != 0) [[unlikely]]
+    guardAgainstIdling(action);
 
   // The address is resolved anew after each pause, since others may have freed or written it.
   Execution& execution = *machine.execution;
@@ -155,10 +162,9 @@ AtomicResult accessAtomicWith(Address address, Action& action) {
       applyWrite(*event);
       if (operationOf(action) == Operation::Lock) machine.observers.lockTaken();
       if (operationOf(action) == Operation::Unlock) endFootprint();
-      if (action.location == self.stopsAfterUnlocking &&
-          (operationOf(action) == Operation::Unlock ||
-           operationOf(action) == Operation::ReadUnlock)) {
-        stopSpinning(self.idleFrom, self.judgeFrom);
+      if (action.location == self.watchedLock && (operationOf(action) == Operation::Unlock ||
+                                                  operationOf(action) == Operation::ReadUnlock)) {
+        machine.observers.watchedLockReleased();
       }
     }
     const AtomicResult result = resultOf(*event);
@@ -172,8 +178,6 @@ AtomicResult accessAtomicWith(Address address, Action& action) {
 AtomicResult accessHidden(Address key, Action action) {
   if (!machine.concurrent) leaveStartUp();
   action.site = fingerprint(0, key);
-  machine.self->repetition.count = 0;
-  machine.self->isInStreak = false;
   const Address shown =
       operationOf(action) == Operation::Sleep ? machine.self->sleepsOn : key & ~kSecondWord;
   beforeEvent(shown, action);

@@ -1,5 +1,6 @@
 #include "runtime/memory/footprint.hpp"
 
+#include <cstring>
 #include <functional>
 
 #include "runtime/memory/blocks.hpp"
@@ -43,6 +44,26 @@ bool isPrivate(Address address) {
 }
 
 }  // namespace
+
+// What the thread itself has put in its own blocks, such as the addresses of temporaries, follows
+// from the rest.
+void hashRead(Address part, std::uint64_t size) {
+  Thread& self = *machine.self;
+  std::uint64_t value = 0;
+  std::memcpy(&value, pointerTo(part), size);
+  const auto isOwn = [&](Address address) {
+    return isChecked(address) && slotOf(address) == self.slot;
+  };
+  bool isNews = !isOwn(part) && !isOwn(value);
+  for (std::uint32_t index = cellOf(part).head; index != 0 && !isNews;) {
+    const Record& record = (*shadow)[index];
+    index = record.next;
+    isNews = (record.mask & maskOf(part, size)) != 0 &&
+             (record.what == Record::What::Atomic ||
+              (record.what == Record::What::Write && record.thread != self.id));
+  }
+  if (isNews) self.hashOfReads = mix(self.hashOfReads, value);
+}
 
 bool onlyAccessesMemory(const Thread& thread, Stretch stretch) {
   const auto hasOtherEffect = [](const LogEntry& entry) {

@@ -13,8 +13,13 @@ inline void endFootprint() { machine.self->accessesToLog = 0; }
 // Whether every access since beginFootprint is logged.
 [[nodiscard]] inline bool isFootprintWhole() { return machine.self->accessesToLog != 0; }
 
+// Adds a read of one granule to Thread::hashOfReads.
+void hashRead(Address part, std::uint64_t size);
+
 // `part` lies in one granule.
 inline void addToFootprint(Address part, std::uint64_t size, bool writes) {
+  if (!writes && machine.self->watchedLock != kNoLocation) [[unlikely]]
+    hashRead(part, size);
   if (machine.self->accessesToLog == 0) [[likely]]
     return;
   machine.self->accessesToLog--;

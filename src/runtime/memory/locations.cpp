@@ -73,7 +73,7 @@ bool contains(Extent outer, Extent inner) {
 
 [[gnu::noinline]] void endOtherExtent(const Access& access, LocationId location) {
   if (findUnordered(location, true) != nullptr) reportMixedSizes(access, location);
-  atomicObjectAt(location).ended = true;
+  atomicObjectAt(location).ended = atomicObjectAt(location).isReadOtherwise = true;
 }
 
 [[gnu::always_inline]] inline void scanGranule(const Access& access, Address part,

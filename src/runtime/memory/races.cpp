@@ -117,7 +117,8 @@ void reportUninitialised(const Access& access) {
 
 void checkAgainstAtomics(const Access& access, LocationId location) {
   if (const Event* event = findUnordered(location, access.writes)) reportAtomicRace(access, *event);
-  if (access.writes) atomicObjectAt(location).ended = true;
+  AtomicObject& object = atomicObjectAt(location);
+  (access.writes ? object.ended : object.isReadOtherwise) = true;
 }
 
 }  // namespace heddle::runtime

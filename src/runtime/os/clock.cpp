@@ -59,6 +59,7 @@ void advanceClockTo(Nanoseconds time) {
 }
 
 void advanceClockBy(Nanoseconds duration) {
+  addToLog(LogEntry::What::Sleep, 0, 0, std::max<Nanoseconds>(duration, 0));
   const Nanoseconds time = now();
   advanceClockTo(time +
                  std::clamp<Nanoseconds>(duration, 0, std::max<Nanoseconds>(0, kEndOfTime - time)));

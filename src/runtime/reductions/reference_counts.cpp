@@ -131,5 +131,6 @@ std::uint64_t __heddle_count(void* address, std::uint32_t how, std::uint64_t ope
                               action.update == Update::Add && operand == 1);
   }
   action.site = addressOf(__builtin_return_address(0));
+  action.blind = true;  // a reference that a waiting loop takes and drops is never the last
   return static_cast<std::uint64_t>(accessAtomic(addressOf(address), action).old);
 }

@@ -4,8 +4,9 @@
 
 static atomic_int ticks;
 
-static void *tick(void *arg) {
-  for (;;) atomic_fetch_add(&ticks, 1);
+static void* tick(void* arg) {
+  while (atomic_fetch_add(&ticks, 1) >= 0) continue;
+  return arg;
 }
 
 int main(void) {

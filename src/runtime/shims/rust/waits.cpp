@@ -76,14 +76,6 @@ void __heddle_channel_times_out(const void* local) {
 
 // Another thread is ending the process.
 int __heddle_await_exit() { stopThread(Stop::Exit); }
-
-// The loop passes call this where they have left a counter's overflow check out of their reckoning.
-void __heddle_assume_no_overflow() {
-  if (!machine.concurrent) return;
-  noteAssumptionAt(
-      {"wait-counter", "this loop does not wait for so long that its counter overflows"},
-      addressOf(__builtin_return_address(0)));
-}
 }
 #pragma GCC visibility pop
 // NOLINTEND(bugprone-reserved-identifier,readability-identifier-naming)

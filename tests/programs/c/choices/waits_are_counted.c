@@ -1,5 +1,5 @@
 // expect: ok
-// says: long streak
+// omits: this loop
 // expect: assertion
 // args: -DPATIENCE=3
 // expect: assertion

@@ -4,10 +4,9 @@
 // args: -DTRIES=1000
 // expect: ok
 // args: -DTRIES=3 -DFALLS_BACK
-// omits: long streak
 // expect: ok
 // args: -DTRIES=1000 -DFALLS_BACK
-// says: long streak
+// omits: this loop
 // expect: ok
 // args: -DTRIES=-1
 // The other thread can spoil only one attempt, but all the rest may fail spuriously.

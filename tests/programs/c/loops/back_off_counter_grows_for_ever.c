@@ -1,5 +1,5 @@
 // expect: ok
-// says: did not give up
+// omits: this loop
 #include "../support.h"
 
 #include <sched.h>

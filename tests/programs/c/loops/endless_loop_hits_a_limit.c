@@ -11,7 +11,8 @@
 COUNTER ticks;
 
 static void tick(void) {
-  for (;;) ticks++;
+  while (++ticks != 0) {
+  }
 }
 
 int main(void) { TOGETHER(tick); }

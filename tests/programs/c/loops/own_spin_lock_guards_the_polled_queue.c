@@ -1,6 +1,5 @@
-// expect: incomplete
-// says: this loop had not ended
-// An atomic store is always a change, so a round under a hand-made lock is not a waiting one.
+// expect: ok
+// A round under a hand-made lock stores to it, and leaves it as it was.
 #include "../support.h"
 
 static atomic_flag held = ATOMIC_FLAG_INIT;

@@ -1,5 +1,5 @@
 // expect: ok
-// says: two idle rounds stand for any number
+// omits: this loop
 // expect: livelock
 // args: -DVALUE=false
 #include "../support.h"

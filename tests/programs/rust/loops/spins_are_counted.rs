@@ -1,5 +1,5 @@
 // expect: ok
-// says: its counter overflows
+// says: watchdog
 // expect: assertion
 // args: -- --cfg narrow
 // says: attempt to add with overflow
