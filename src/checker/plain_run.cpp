@@ -112,6 +112,10 @@ void passTime(double nanoseconds) {
   std::this_thread::sleep_for(std::chrono::duration<double, std::nano>(nanoseconds));
 }
 Word keep(Word first) { return first; }
+Word endRound(void* /*visit*/, Word /*mark*/, Word /*before*/, Word /*after*/,
+              const abi::Counter* counter) {
+  return counter != nullptr ? counter->after : 0;
+}
 
 void assume(int condition) {
   if (condition == 0) restartAsCheck();
@@ -149,6 +153,7 @@ const void* formOfHook(std::string_view name) {
       {"note_list_end", nothing}, {"forget_list_end", nothing},
       {"google_test_run", nothing}, {"google_test_result", nothing},
       {"statistics", nothing}, {"retries_start_afresh", nothing},
+      {"loop_round", endRound}, {"forget", nothing}, {"end_shared_object", nothing},
       {"mock_lock", nothing}, {"mock_unlock", nothing}};
   // clang-format on
   for (const Form& form : kForms) {

@@ -216,6 +216,14 @@ class Runs(ProjectTest):
         self.assertEqual(self.sh("./program", 77), "4")
         self.assertIn("exits with status 77", self.sh("./program", 1, HEDDLE_RUN="check"))
 
+    def test_a_plain_run_keeps_the_counts_of_its_loops(self) -> None:
+        self.build(
+            "#include <stdio.h>\nstatic int read;\n"
+            "int main(void) { for (int i = 0; i < 3 && getchar() != EOF; i++) read++;"
+            ' printf("%d", read); }'
+        )
+        self.assertEqual(self.sh("./program", stdin="abcdef", HEDDLE_RUN="plain"), "3")
+
     def test_one_thread_is_checked_all_the_same(self) -> None:
         self.build("#include <stdlib.h>\nint main(void) { int *p = malloc(4); p[1] = 0; }")
         self.assertIn("error[out-of-bounds]", self.sh("./program", 1))
