@@ -40,7 +40,7 @@ set(CPACK_DEBIAN_COMPRESSION_TYPE zstd)
 set(CPACK_DEBIAN_PACKAGE_SECTION devel)
 # Listed by hand, since most are programs, and since MPI's library is optional.
 set(CPACK_DEBIAN_PACKAGE_DEPENDS
-  "clang-22, lld-22, llvm-22, g++, libc6 (>= 2.36), libc6-dev, libzstd1, libzydis4.0, zlib1g")
+  "clang-22, lld-22, llvm-22, g++, libc6 (>= 2.36), libc6-dev, libisl23, libzstd1, libzydis4.0, zlib1g")
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "gdb, pkg-config")
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "cargo-web, graphviz, libgtest-dev, openmpi-bin")
 set(CPACK_SOURCE_GENERATOR "")

@@ -20,6 +20,8 @@
 #include "runtime/shims/pthreads/lock_use.hpp"
 #include "runtime/shims/pthreads/thread_traits.hpp"
 #include "runtime/shims/translation/library_accesses.hpp"
+#include "runtime/time/stamps.hpp"
+#include "runtime/time/verdicts.hpp"
 
 namespace heddle::runtime {
 
@@ -37,7 +39,11 @@ void attachAll(Observers& observers) {
   attachAddressReuse(observers);
   attachWakeUps(observers);
 
+  time::attachStamps(observers);
+  time::attachVerdicts(observers);
+
   attachLimits(observers);
+  observers.searchCut.attach(addCut);
   attachGaps(observers);
 
   attachLifecycle(observers);

@@ -111,6 +111,10 @@ bool leaveOnce(int* isDone, bool succeeded) {
 void passTime(double nanoseconds) {
   std::this_thread::sleep_for(std::chrono::duration<double, std::nano>(nanoseconds));
 }
+template <typename Clock>
+Word now() {
+  return Clock::now().time_since_epoch().count();
+}
 Word keep(Word first) { return first; }
 Word endRound(void* /*visit*/, Word /*mark*/, Word /*before*/, Word /*after*/,
               const abi::Counter* counter) {
@@ -145,7 +149,9 @@ const void* formOfHook(std::string_view name) {
       {"begin_scope", nothing}, {"end_scope", nothing},
       {"new", newBlock}, {"delete", deleteBlock},
       {"enter_once", enterOnce}, {"leave_once", leaveOnce}, {"notify", nothing},
-      {"pass_time", passTime}, {"assume", assume}, {"reach", nothing},
+      {"pass_time", passTime}, {"time_out", passTime},
+      {"steady_now", now<std::chrono::steady_clock>}, {"system_now", now<std::chrono::system_clock>},
+      {"assume", assume}, {"reach", nothing},
       {"compare_addresses", nothing}, {"order_addresses", nothing}, {"hash_address", nothing},
       {"pick", keep}, {"lend_part", keep}, {"return_part", keep}, {"release_pool", nothing},
       {"copy_disjoint", copy}, {"resize_vector", nothing}, {"release_mode", nothing},
@@ -159,7 +165,8 @@ const void* formOfHook(std::string_view name) {
   for (const Form& form : kForms) {
     if (form.name == name) return form.function;
   }
-  if (name.starts_with("loop_")) return reinterpret_cast<const void*>(nothing);
+  if (name.starts_with("loop_") || name.starts_with("time_"))
+    return reinterpret_cast<const void*>(nothing);
   return name == "state" ? nullptr : reinterpret_cast<const void*>(restartAsCheck);
 }
 

@@ -53,6 +53,8 @@ add_library(heddle_compile STATIC
   libraries/rust_results.cpp
   libraries/rust_roles.cpp
   libraries/rust_symbols.cpp
+  libraries/rust_time.cpp
+  libraries/time_roles.cpp
   passes/accesses.cpp
   passes/address_uses.cpp
   passes/assembly.cpp
@@ -88,6 +90,10 @@ add_library(heddle_compile STATIC
   passes/retries.cpp
   passes/simplify.cpp
   passes/subscripts.cpp
+  passes/time_branches.cpp
+  passes/time_effects.cpp
+  passes/time_terms.cpp
+  passes/time_values.cpp
   passes/unused_values.cpp
   passes/variable_uses.cpp
   passes/variables.cpp
@@ -113,7 +119,7 @@ target_precompile_headers(heddle_compile PRIVATE
 file(GLOB_RECURSE hashed_sources CONFIGURE_DEPENDS libraries/* passes/* support/*)
 list(APPEND hashed_sources
   clang.cpp codegen.cpp line_tables.cpp modules.cpp rust_libraries.cpp ../graph/access.hpp ../runtime/core/abi.hpp
-  ../runtime/core/rust_roles.hpp)
+  ../runtime/core/rust_roles.hpp ../runtime/time/abi.hpp)
 set(source_hash "")
 foreach(source IN LISTS hashed_sources)
   file(READ ${source} content)
@@ -124,6 +130,8 @@ configure_file(source_hash.hpp.in generated/compile/source_hash.hpp)
 
 # An object file stays usable for as long as the hooks that it calls do not change.
 file(SHA256 ${PROJECT_SOURCE_DIR}/src/runtime/core/abi.hpp abi_hash)
+file(SHA256 ${PROJECT_SOURCE_DIR}/src/runtime/time/abi.hpp time_abi_hash)
+string(SHA256 abi_hash "${abi_hash}${time_abi_hash}")
 string(SUBSTRING ${abi_hash} 0 8 abi_hash)
 configure_file(abi_hash.hpp.in generated/compile/abi_hash.hpp)
 

@@ -64,6 +64,8 @@ std::string_view wordsFor(const Event& event) {
       return event.value != 0 ? "try, and fail spuriously" : "no spurious failure";
     case Operation::SkipRounds:
       return event.value == 0 ? "go round alike until the count matters" : "go round";
+    case Operation::TimeDecision:
+      return event.value != 0 ? "compare times, after a delay" : "compare times";
     case Operation::Internal:
       return "internal";
   }

@@ -32,7 +32,7 @@ class DiagnosticContext {
 
   [[nodiscard]] const Graph& graph() const { return graph_; }
   [[nodiscard]] const std::vector<TraceStep>& steps() const { return run_.steps; }
-  [[nodiscard]] const std::vector<Point>& delays() const { return run_.delays; }
+  [[nodiscard]] const std::vector<Delay>& delays() const { return run_.delays; }
   [[nodiscard]] const std::optional<ClientTrace>& client() const { return run_.client; }
   [[nodiscard]] Namer& names() { return names_; }
   // A trace that is made from this context then comes with a picture of the whole execution.

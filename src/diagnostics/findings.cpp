@@ -33,18 +33,36 @@ void explainFailure(DiagnosticContext& context, const Fault& fault, report::Find
   finding.trace = narration.finish();
 }
 
+std::string describeLength(std::int64_t nanoseconds) {
+  auto length = static_cast<double>(nanoseconds);
+  for (const char* unit : {"ns", "µs", "ms"}) {
+    if (length < 1000) return fmt::format("{:.4g} {}", length, unit);
+    length /= 1000;
+  }
+  return fmt::format("{:.{}g} s", length, length < 1000 ? 4 : 10);
+}
+
 // The trace shows no time, and a test that counts on it fails for a reason that is easy to miss.
 void explainDelay(DiagnosticContext& context, const Fault& fault, report::Finding& finding) {
-  const std::vector<Point>& delays = context.delays();
-  if (delays.empty()) return;
-  const auto own = std::ranges::find(delays, fault.point.thread, &Point::thread);
-  const Point& delay = own != delays.end() ? *own : delays.back();
-  const std::string place = report::fileAndLine(context.positionOf(delay.stack));
-  if (place.empty()) return;
-  finding.why.push_back(fmt::format(
-      "{} sleeps or times out at {}. However long that takes, another thread may be delayed for "
-      "longer.",
-      nameOf(delay.thread), place));
+  const auto explain = [&](const Delay& delay,
+                           fmt::format_string<std::string, std::string, std::string> text) {
+    std::string place = report::fileAndLine(context.positionOf(delay.point.stack));
+    if (place.empty()) place = "a place without a source line";
+    finding.why.push_back(fmt::format(text, nameOf(delay.point.thread), std::move(place),
+                                      describeLength(delay.nanoseconds)));
+  };
+  const Delay* sleep = nullptr;
+  for (const Delay& delay : context.delays()) {
+    if (delay.isStall) {
+      explain(delay, "{0} is delayed by {2} before it reads the clock at {1}.");
+    } else if (sleep == nullptr || sleep->point.thread != fault.point.thread ||
+               delay.point.thread == fault.point.thread) {
+      sleep = &delay;
+    }
+  }
+  if (sleep == nullptr) return;
+  explain(*sleep,
+          "{} sleeps or times out at {}, after {}. Another thread may be delayed for longer.");
 }
 
 bool isShown(const report::Finding& finding, const std::string& name) {

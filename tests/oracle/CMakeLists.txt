@@ -28,6 +28,9 @@ add_test(NAME Oracle/CompiledSymmetric COMMAND heddle-oracle --native --symmetri
 add_test(NAME Oracle/CountsAndBarriers
   COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/reductions/compare.py
           --heddle ${PROJECT_BINARY_DIR}/bin/heddle)
+add_test(NAME Oracle/Time
+  COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/time/compare.py
+          --heddle ${PROJECT_BINARY_DIR}/bin/heddle)
 add_test(NAME Oracle/WakeUpsAndAddresses
   COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/choices/compare.py
           --heddle ${PROJECT_BINARY_DIR}/bin/heddle)

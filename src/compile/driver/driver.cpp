@@ -12,6 +12,7 @@
 #include "compile/driver/arguments.hpp"
 #include "compile/driver/libraries.hpp"
 #include "compile/driver/temporary_files.hpp"
+#include "compile/libraries/time_roles.hpp"
 #include "compile/link.hpp"
 #include "compile/modules.hpp"
 #include "compile/passes/globals.hpp"
@@ -156,6 +157,7 @@ class Driver {
     llvm::Module& module = modules.joined();
     const auto target = targetFor(module);
     if (arguments_.wantsVariables) keepVariables(module);
+    expectTimesFromElsewhere(module);
     instrument(module, *target);
     (stopsAtAssembly ? emitAssembly : emitObject)(module, *target, output);
   }

@@ -37,7 +37,13 @@ llvm::Value* receiveMask(CallBase& call) {
   return loadState(builder, kReturnMask);
 }
 
-// Gives the code that follows an invoke a block of its own, ahead of any phi that uses the result.
+bool isZero(const llvm::Value* mask) {
+  const auto* constant = dyn_cast<Constant>(mask);
+  return constant != nullptr && constant->isNullValue();
+}
+
+}  // namespace
+
 void separateContinuation(InvokeInst& invoke) {
   BasicBlock* next = invoke.getNormalDest();
   if (next->getSinglePredecessor() != nullptr && next->phis().empty()) return;
@@ -46,13 +52,6 @@ void separateContinuation(InvokeInst& invoke) {
   next->replacePhiUsesWith(invoke.getParent(), between);
   invoke.setNormalDest(between);
 }
-
-bool isZero(const llvm::Value* mask) {
-  const auto* constant = dyn_cast<Constant>(mask);
-  return constant != nullptr && constant->isNullValue();
-}
-
-}  // namespace
 
 Definedness::Definedness(Function& function) : function_(function), kind_(kindOf(function)) {
   for (Instruction& instruction : instructions(function)) {

@@ -11,6 +11,9 @@
 
 namespace heddle::compile {
 
+// Gives the code that follows an invoke a block of its own, ahead of any phi that uses the result.
+void separateContinuation(llvm::InvokeInst& invoke);
+
 // Use: construct it before accesses are lowered, tell it about each of them, then call finish().
 class Definedness {
  public:

@@ -8,6 +8,7 @@
 #include <llvm/Transforms/Utils/Cloning.h>
 
 #include "compile/libraries/random_sources.hpp"
+#include "compile/libraries/time_roles.hpp"
 #include "compile/passes/code_kind.hpp"
 #include "compile/passes/effects.hpp"
 #include "compile/passes/markers.hpp"
@@ -44,7 +45,7 @@ class Inliner {
     }
     if (!recursive && !function.isInterposable() && !function.isVarArg() &&
         hintOf(function) == Hint::None && !asRandomFunction(function) &&
-        isInlineViable(function).isSuccess()) {
+        !keepsTimeRoleApart(function) && isInlineViable(function).isSuccess()) {
       candidates_.try_emplace(&function, summarise(function));
     }
   }

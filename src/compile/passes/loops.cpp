@@ -265,8 +265,12 @@ llvm::Value* reportRounds(const Plan& plan, llvm::Value* mark) {
                    : Constant::getNullValue(builder.getPtrTy());
   if (plan.ignoresOverflow) callRuntime(builder, "__heddle_counter_is_watchdog");
   CallInst* next = callHook(builder, Hook::LoopRound, {visit, mark, before, after, counter});
-  if (count != nullptr)
-    count->setIncomingValueForBlock(latch, builder.CreateTrunc(next, count->getType()));
+  if (count == nullptr) return visit;
+  // Written as a sum until time_terms.cpp has seen it, since the counter may hold a time.
+  llvm::Value* stepped = count->getIncomingValueForBlock(latch);
+  llvm::Value* skipped = builder.CreateSub(builder.CreateTrunc(next, count->getType()), stepped);
+  markOwn(cast<Instruction>(skipped));
+  count->setIncomingValueForBlock(latch, builder.CreateAdd(stepped, skipped));
   return visit;
 }
 

@@ -14,6 +14,7 @@
 #include "compile/libraries/rust_printing.hpp"
 #include "compile/libraries/rust_roles.hpp"
 #include "compile/libraries/rust_symbols.hpp"
+#include "compile/libraries/time_roles.hpp"
 #include "compile/passes/accesses.hpp"
 #include "compile/passes/address_uses.hpp"
 #include "compile/passes/atomic_sections.hpp"
@@ -31,6 +32,7 @@
 #include "compile/passes/read_uses.hpp"
 #include "compile/passes/simplify.hpp"
 #include "compile/passes/subscripts.hpp"
+#include "compile/passes/time_values.hpp"
 #include "compile/passes/unused_values.hpp"
 
 namespace heddle::compile {
@@ -61,6 +63,7 @@ void instrument(Module& module, const TargetMachine& target) {
   watchRustStreams(module);
   watchRustPanics(module);
   refuseImplicitThreads(module);
+  assignTimeRoles(module);
   prepare(module, runner);
   for (Function& function : module) markSubscripts(function);
   watchHashFunctions(module);
@@ -85,6 +88,7 @@ void instrument(Module& module, const TargetMachine& target) {
     extents.instrument(function);
     instrumentBounds(function);
     instrumentLocals(function, variables);
+    followTimes(function);
     instrumentAccesses(function);
     resolveMarkers(function);
     simplify(function);

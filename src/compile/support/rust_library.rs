@@ -123,9 +123,8 @@ pub fn __heddle_rust_channel_wait(deadline: &Option<Instant>) {
         std::thread::park(); // this one never blocks
     }
     if let Some(end) = deadline {
-        std::thread::sleep(end.saturating_duration_since(Instant::now()));
-        // SAFETY: the runtime only notes the address.
-        unsafe { __heddle_channel_times_out(std::ptr::from_ref(deadline).cast()) };
+        // SAFETY: the runtime only reads the seconds and the nanoseconds.
+        unsafe { __heddle_channel_times_out(std::ptr::from_ref(end).cast()) };
     } else {
         // SAFETY: it has no preconditions.
         unsafe { __heddle_channel_blocks() };

@@ -10,6 +10,7 @@
 #include "runtime/core/machine.hpp"
 #include "runtime/core/state.hpp"
 #include "runtime/memory/plain.hpp"
+#include "runtime/time/abi.hpp"
 
 namespace heddle::runtime::lin {
 namespace {
@@ -36,7 +37,11 @@ std::int64_t resultOf(Function function, unsigned bits, void* structure, std::ui
           .message = "this function of the adapter returns an uninitialised value",
           .point = std::move(point)});
   }
-  return widen(result, bits);
+  // A result that depends on a clock takes each value that it can.
+  const abi::Term term =
+      __heddle_time_take(reinterpret_cast<const void*>(function), abi::kFirstResult);
+  const std::uint64_t flips = __heddle_time_use(term, result, bits, abi::TimeUse::Decides);
+  return widen(result ^ static_cast<std::int64_t>(flips), bits);
 }
 
 void writeNumber(std::int64_t number) {

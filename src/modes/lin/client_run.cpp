@@ -2,7 +2,6 @@
 
 #include "runtime/core/scheduler.hpp"
 #include "runtime/memory/atomics.hpp"
-#include "runtime/os/clock.hpp"
 #include "runtime/os/model.hpp"
 #include "runtime/shims/libc/lifecycle.hpp"
 #include "runtime/shims/libc/system.hpp"
@@ -47,15 +46,13 @@ void makeCall(std::size_t index, bool onModel = false) {
   call.hasReturned = true;
 }
 
-// Every run has the same time and the same random numbers, which would hide that results depend on
+// Every run has the same random numbers, which would hide that results depend on
 // them. So a client of one thread is also run with others.
 void varySurroundings() {
   constexpr std::uint32_t kVariants = 4;
-  constexpr Nanoseconds kOneOfEachUnit = 1'001'001'001;
   const std::uint32_t variant = static_cast<std::uint32_t>(chooseUnseen(kVariants));
   if (variant == 0) return;
   skipRandomNumbers(variant);
-  advanceClockBy(variant * kOneOfEachUnit);
 }
 
 void* runThread(void* number) {

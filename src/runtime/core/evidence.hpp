@@ -48,8 +48,9 @@ enum class Operation : std::uint8_t {
   Wake,
   SpuriousWakeUp,  // these two are choices; see choices/
   SpuriousFailure,
-  SkipRounds,  // a choice; see loops/counters.hpp
-  Internal,    // not worth showing
+  SkipRounds,    // a choice; see loops/counters.hpp
+  TimeDecision,  // a choice; see time/decisions.hpp
+  Internal,      // not worth showing
 };
 
 // Whether the program made the access itself, as opposed to a model of a lock or a queue.
@@ -155,11 +156,18 @@ struct ClientTrace {
   std::string help;
 };
 
+// Time that passes at one point of a thread.
+struct Delay {
+  Point point;
+  std::int64_t nanoseconds = 0;
+  bool isStall = false;  // before a reading of a clock; else it is a sleep or a timeout
+};
+
 struct RunRecord {
   std::vector<TraceStep> steps;  // allocations and frees include those before the first event
   std::vector<ThreadSummary> threads;
   std::string output;         // all that the program printed
-  std::vector<Point> delays;  // each thread's last sleep or timeout, the latest last
+  std::vector<Delay> delays;  // in the order in which they ran
   std::optional<ClientTrace> client;
 };
 

@@ -30,6 +30,7 @@ Point here() {
 }
 
 void fail(Fault fault) {
+  machine.observers.faultRaised(fault);
   outcome->fault = std::move(fault);
   leaveRun();
 }

@@ -40,6 +40,7 @@ struct Machine {
   bool canBeSaved = true;        // as a snapshot
   bool overridesOrders = false;  // this is a candidate run, with other orders than the source's
   bool reusesAddresses = false;  // some allocation of this run may get a dead block's address
+  bool holdsTimes = false;       // some run has stored a reading of a clock
   // Where the log stood after start-up's latest atomic access. --unroll counts those like events.
   std::uint32_t afterAccessInStartUp = 0;
   std::uint64_t run = 0;

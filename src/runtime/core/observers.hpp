@@ -52,6 +52,11 @@ struct Observers {
   // The running thread has made an event that does not take the outcome of a first run.
   Hook<void()> staleEventMade;
 
+  // The running thread is about to end the run with this fault. An observer may stop it instead.
+  Hook<void(Fault& fault)> faultRaised;
+  // Some part of the search is left out where the running thread is, so the verdict is not ok.
+  Hook<void(std::string message)> searchCut;
+
   // The run heap has no more room. The observer must end the run.
   Hook<void()> runHeapFull;
 
@@ -98,6 +103,12 @@ struct Observers {
   Hook<bool(ThreadId other, Step steps)> excusesRace;
   // Two accesses conflict on these bytes, which is about to be reported.
   Hook<void(Address begin, Address end)> conflictFound;
+  // Before a plain access, within one granule, of a cell that has Cell::kTimed.
+  Hook<void(Address address, std::uint64_t size)> timeRead;
+  Hook<void(Address address, std::uint64_t size)> timeOverwritten;
+  // Round a copy, while Machine::holdsTimes. The first names the times in the source, or gives 0.
+  Hook<std::uint32_t(const void* from, std::uint64_t size)> takesTimes;
+  Hook<void(void* to, std::uint64_t size, std::uint32_t times)> putsTimes;
 };
 
 }  // namespace heddle::runtime

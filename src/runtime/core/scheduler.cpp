@@ -180,7 +180,7 @@ void pruneIfStuck() {
   if (!machine.concurrent || machine.step == 0 || machine.self->touchedMemory) return;
   if (machine.settings.robustness) return;  // the others may yet close a cycle through that read
   const Event& last = machine.graph().at(machine.id, machine.step - 1);
-  if (!last.maximal && !last.writes) machine.execution->abandon();
+  if (last.reads() && !last.maximal && !last.writes) machine.execution->abandon();
 }
 
 void stopSpinning(Step idleFrom, Step judgeFrom) {

@@ -90,10 +90,7 @@ void traceAttempt(Address address, std::uint64_t size) {
                              .atomic = true};
 }
 
-void traceDelay() {
-  std::erase_if(current->delays, [](const Point& delay) { return delay.thread == machine.id; });
-  current->delays.push_back({.thread = machine.id, .stack = walkCallStack()});
-}
+void traceDelay(Delay delay) { current->delays.push_back(std::move(delay)); }
 
 void traceEvent(const Event& event, Address address) {
   addStep(TraceStep::What::Event, address, event.accesses() ? event.action.size : 0);

@@ -18,7 +18,7 @@ void traceValue(Address address, std::uint64_t size);
 void traceBlock(TraceStep::What what, Address begin, std::uint64_t size);
 void traceEndOfLocal(Address begin, std::uint64_t size);
 // A sleep or a timeout.
-void traceDelay();
+void traceDelay(Delay delay);
 // An action that the thread may never get past, and then the event that came of it.
 void traceAttempt(Address address, std::uint64_t size);
 void traceEvent(const Event& event, Address address);

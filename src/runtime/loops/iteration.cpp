@@ -69,7 +69,6 @@ class Judge {
     for (const Sum& sum : *sums) settle(sum);
     for (const AtomicSum& sum : *atomicSums) settle(sum);
     iteration_.hasTransients = releases_ > 1 && !sums->empty();
-    if (iteration_.changesLocals && !iteration_.readsClock) iteration_.changes = true;
     return iteration_;
   }
 
@@ -209,9 +208,7 @@ class Judge {
   void settle(const Sum& sum) {
     if (truncate(sum.difference, sum.size) == 0) return;
     addEffect(sum.address, sum.difference);
-    iteration_.changes |= !isLocal(sum.address);
-    iteration_.changesLocals = true;
-    iteration_.changesMoreThanTimes |= !isTime(sum);
+    iteration_.changes = true;
   }
 
   // A thread that looks at a word and leaves it changed is making progress. One that only writes it
@@ -236,21 +233,6 @@ class Judge {
   [[nodiscard]] bool isGone(Address address) const {
     if (!isChecked(address)) return address < loopFrame_ && address > self_.stackTop - kStackSize;
     return (isLocal(address) || isNewBlock(address)) && cellOf(address).live == 0;
-  }
-
-  static bool grewByLeap(const Sum& sum, Nanoseconds unit) {
-    const Value leap = truncate(kLeap / unit, sum.size);
-    return sum.size >= 4 && truncate(sum.difference - leap, sum.size) < leap / 16;
-  }
-
-  // A count of seconds or of a fraction of them, or the second field of a timespec.
-  static bool isTime(const Sum& sum) {
-    for (Nanoseconds unit = 1; unit <= kSecond; unit *= 1000) {
-      if (grewByLeap(sum, unit)) return true;
-    }
-    return std::ranges::any_of(*sums, [&](const Sum& seconds) {
-      return seconds.address + 8 == sum.address && grewByLeap(seconds, kSecond);
-    });
   }
 
   const Thread& self_ = *machine.self;

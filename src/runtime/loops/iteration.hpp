@@ -30,17 +30,8 @@ struct Iteration {
   // A lock that it gave up and took again. Others may have acted in the gap.
   LocationId gap = kNoLocation;
 
-  // Set in place of `changes` when the iteration read the clock, since locals may just hold times.
-  // Those can be told apart after a leap.
-  bool changesLocals = false;
-  bool changesMoreThanTimes = false;
-
   [[nodiscard]] bool onlyReads() const { return !writes && !chooses; }
 };
-
-// A loop that reads the clock gets a further round this much later, to pass any deadline.
-// It is some 400 days, and stays large and positive when cut to 32 bits of any unit.
-constexpr Nanoseconds kLeap = 35'434'568 * kSecond;
 
 // The machine stack below `loopFrame` is dead.
 [[nodiscard]] Iteration judgeIteration(Mark start, Address loopFrame);

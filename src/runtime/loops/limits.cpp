@@ -183,9 +183,10 @@ void failForTimeout() {
 }
 
 void addCut(std::string message) {
-  const Address site = innermostCaller();
+  // Some cuts show only at the end of a run, when no thread is running.
+  const Address site = machine.self != nullptr ? innermostCaller() : 0;
   if (std::ranges::count(*allCuts, site, &Cut::loop) != 0) return;
-  allCuts->push_back({site, std::move(message), unwindCallStack()});
+  allCuts->push_back({site, std::move(message), site != 0 ? unwindCallStack() : CallStack{}});
 }
 
 void addCutAt(Address site, std::string message) {

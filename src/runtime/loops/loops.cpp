@@ -15,6 +15,7 @@
 #include "runtime/loops/periods.hpp"
 #include "runtime/memory/footprint.hpp"
 #include "runtime/memory/locations.hpp"
+#include "runtime/time/cycles.hpp"
 
 namespace heddle::runtime {
 namespace {
@@ -40,8 +41,7 @@ struct Visit {
   static constexpr std::uint32_t kRecent = 6;
 
   std::uint32_t rounds;
-  bool hasSpareRound;  // an idle round that the counter's present zone can do without
-  bool hasLeapt;
+  bool hasSpareRound;          // an idle round that the counter's present zone can do without
   bool followsIdleRound;       // which stepped the counter within its zone, from `idleStart`
   std::uint32_t elasticSince;  // a round, or 0
   std::uint32_t steppedAt;     // the latest round that changed the counter's name
@@ -85,19 +85,6 @@ bool tryRetract(Mark start) {
   self.idleSite = site;
   self.knownIdle = value;
   return true;
-}
-
-enum class TimeInCycle : std::uint8_t { Repeats, Differs, RunsOut };
-
-// A period that reads the clock gets a further round, after any deadline.
-TimeInCycle judgeTime(const Iteration& period, Visit& visit, Address loop) {
-  if (!period.readsClock) return TimeInCycle::Repeats;
-  noteAssumptionAt(
-      {"year-leap", "this loop is tried again after a year has passed, and at no time between"},
-      loop);
-  advanceClockBy(kLeap);
-  const bool repeats = std::exchange(visit.hasLeapt, true) && !period.changesMoreThanTimes;
-  return repeats ? TimeInCycle::Repeats : TimeInCycle::Differs;
 }
 
 class BackEdge {
@@ -223,8 +210,7 @@ class BackEdge {
     if (machine.self->wokeSpuriouslyAt > start_.steps && isOneRound && !period.publishes &&
         !period.hasTransients) {
       judgeSpuriousIteration(start_, period.gap);
-    } else if (const TimeInCycle time = judgeTime(period, visit_, loop_);
-               time == TimeInCycle::Differs) {
+    } else if (const TimeInCycle time = judgeTime(earlier.mark); time == TimeInCycle::Differs) {
       visit_.heads = 0;
       return true;
     } else if (time == TimeInCycle::RunsOut) {

@@ -31,7 +31,8 @@ const Note<WaysOut> taken("ways-out", mergeLists<WayOut>);
 
 bool isFreeChoice(const Event& event) {
   return event.action.kind == Kind::Choice && !event.action.weak &&
-         operationOf(event.action) != Operation::SkipRounds;
+         operationOf(event.action) != Operation::SkipRounds &&
+         operationOf(event.action) != Operation::TimeDecision;
 }
 
 Reading readingOf(const Event& event) {

@@ -26,6 +26,8 @@ inline std::uint64_t bytesAt(const void* address, std::uint64_t size) {
     addToFootprint(part, size, false);
     recordRead(access, part, cell, mask);
   }
+  if ((cell.flags & Cell::kTimed) != 0) [[unlikely]]
+    machine.observers.timeRead(part, size);
   return (cell.undefined & mask) >> (part % kGranule);
 }
 
@@ -39,6 +41,8 @@ inline std::uint64_t bytesAt(const void* address, std::uint64_t size) {
     addToFootprint(part, std::popcount(mask), true);
     recordWrite(access, part, cell, mask);
   }
+  if ((cell.flags & Cell::kTimed) != 0) [[unlikely]]
+    machine.observers.timeOverwritten(part, std::popcount(mask));
   return cell;
 }
 

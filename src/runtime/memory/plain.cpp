@@ -35,8 +35,9 @@ Access begin(const void* address, std::uint64_t size, bool writes) {
 std::uint64_t plainlyReadable(Address address, std::uint64_t size) {
   if (size < kManyCells * kGranule) return 0;
   const std::uint8_t flags = machine.concurrent ? Cell::kConstant : 0;
+  const auto tested = static_cast<std::uint8_t>(flags | Cell::kTimed);
   const std::uint64_t cells =
-      countCellsLike(address, size / kGranule, {0, 0xff, 0xff, flags}, {0, 0xff, 0, flags});
+      countCellsLike(address, size / kGranule, {0, 0xff, 0xff, tested}, {0, 0xff, 0, flags});
   return cells == 0 ? 0 : cells * kGranule - address % kGranule;
 }
 
@@ -103,9 +104,11 @@ void storeBytes(void* address, const void* buffer, std::uint64_t size, std::uint
 
 void copyPlainly(void* to, const void* from, std::uint64_t size) {
   if (size == 0) return;
+  const std::uint32_t times = machine.holdsTimes ? machine.observers.takesTimes(from, size) : 0;
   readBytes(from, size);
   if (!isChecked(addressOf(to))) {
     writeUnchecked(to, size);
+    if (times != 0) machine.observers.putsTimes(to, size, times);
     std::memmove(to, from, size);
     return;
   }
@@ -123,6 +126,7 @@ void copyPlainly(void* to, const void* from, std::uint64_t size) {
     }
   };
   forEachGranuleOfCopy(access.address, size, access.address - source < size, copyPart);
+  if (times != 0) machine.observers.putsTimes(to, size, times);
   if (machine.tracing) traceValue(access.address, size);
 }
 

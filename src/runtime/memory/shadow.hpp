@@ -21,6 +21,7 @@ struct Cell {
     kImmortal = 8,  // these two are explained in memory/unshared.hpp
     kPrivate = 16,
     kCounted = 32,  // see reductions/reference_counts.hpp
+    kTimed = 64,    // see time/stamps.hpp
   };
   std::uint32_t head;  // of its records; 0 ends the list
   std::uint8_t live;

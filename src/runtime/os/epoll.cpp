@@ -8,6 +8,7 @@
 #include "runtime/os/clock.hpp"
 #include "runtime/os/descriptors.hpp"
 #include "runtime/os/model.hpp"
+#include "runtime/time/decisions.hpp"
 
 namespace heddle::runtime {
 namespace {
@@ -131,16 +132,20 @@ HEDDLE_MODEL(int, epoll_ctl)(int descriptor, int operation, int watched, const e
 }
 
 HEDDLE_MODEL(int, epoll_wait)(int descriptor, epoll_event* events, int capacity, int milliseconds) {
+  const abi::Term length = takeInteger(3, milliseconds, 32, true);
   if (capacity <= 0) return failWithErrno(EINVAL);
+  // A length that depends on a clock may be 0. That differs from a timeout in nothing but events.
+  const bool polls = length == time::constant(0);
+  const bool isTimed = !time::isNumber(length) || time::decide(length);
   KernelObject& poller = lockPoller(descriptor);
   for (;;) {
     const int count = collectEvents(poller, events, capacity);
-    if (count > 0 || milliseconds == 0) {
+    if (count > 0 || polls) {
       poller.unlock();
       return count;
     }
-    if (!poller.unlockAndSleep(milliseconds > 0)) {
-      advanceClockBy(milliseconds * (kSecond / 1000));
+    if (!poller.unlockAndSleep(isTimed)) {
+      timeOut({time::times(length, time::kSecond / 1000)});
       return 0;
     }
     poller.lock();

@@ -46,6 +46,8 @@ void signalWaiters(const void* condition, bool all);
 
 enum class FutexResult : std::uint8_t { Woken, ValueDiffers, TimedOut };
 constexpr std::uint32_t kAnyFutexBit = UINT32_MAX;
+// The kernel has one queue for the private operations on a word, and another for the shared ones.
+inline const void* sharedQueueOf(const void* word) { return static_cast<const char*>(word) + 1; }
 FutexResult futexWait(const void* word, std::uint32_t expected, std::uint32_t mask,
                       Patience patience, bool mayWakeSpuriously);
 // futexWait in two parts, between which the caller looks at the value in its own way.

@@ -1,13 +1,10 @@
 // What Heddle's replacements for parts of libstdc++ call. They are in compile/support.
-#include <algorithm>
-#include <cmath>
-
 #include "runtime/choices/wake_ups.hpp"
 #include "runtime/core/machine.hpp"
 #include "runtime/memory/atomics.hpp"
 #include "runtime/memory/plain.hpp"
 #include "runtime/memory/unshared.hpp"
-#include "runtime/os/clock.hpp"
+#include "runtime/os/deadline.hpp"
 #include "runtime/os/sync.hpp"
 #include "runtime/shims/pthreads/lock_use.hpp"
 
@@ -52,9 +49,30 @@ bool __heddle_await_signal(const void* condition, bool mayTimeOut) {
   return awaitSignal(condition, mayTimeOut ? Patience::Try : Patience::Wait);
 }
 
-void __heddle_pass_time(double nanoseconds) {
-  constexpr double kLongest = 9e18;
-  if (nanoseconds > 0) advanceClockBy(std::llround(std::min(std::ceil(nanoseconds), kLongest)));
+void __heddle_pass_time(double nanoseconds) { sleepFor({takeDouble(0, nanoseconds)}); }
+
+void __heddle_time_out(double nanoseconds) { timeOut({takeDouble(0, nanoseconds)}); }
+
+// The library's own waits use the shared queue of a futex.
+bool __heddle_wait_for_future(unsigned* word, unsigned value, bool isTimed, bool isSteady,
+                              std::int64_t seconds, std::int64_t nanoseconds) {
+  const Timeout deadline{
+      joinFields(takeInteger(4, seconds, 64, true), takeInteger(5, nanoseconds, 64, true)),
+      isSteady ? Clock::Monotonic : Clock::RealTime};
+  if (futexWait(sharedQueueOf(word), value, kAnyFutexBit, isTimed ? Patience::Try : Patience::Wait,
+                /*mayWakeSpuriously=*/false) != FutexResult::TimedOut) {
+    return true;
+  }
+  timeOut(deadline);
+  return false;
+}
+
+// These stand for `now` of the two clocks of <chrono>.
+std::int64_t __heddle_steady_now() {
+  return returnTime(__heddle_steady_now, readClock(Clock::Monotonic));
+}
+std::int64_t __heddle_system_now() {
+  return returnTime(__heddle_system_now, readClock(Clock::RealTime));
 }
 
 bool __heddle_enter_once(void* word) { return enterOnce(word); }

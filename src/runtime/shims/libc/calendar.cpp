@@ -3,10 +3,12 @@
 #include <ctime>
 #include <string>
 
+#include "runtime/os/clock.hpp"
 #include "runtime/shims/libc/hidden_state.hpp"
 #include "runtime/shims/libc/locale.hpp"
 #include "runtime/shims/libc/native.hpp"
 #include "runtime/shims/libc/text.hpp"
+#include "runtime/time/stamps.hpp"
 
 namespace heddle::runtime {
 namespace {
@@ -19,6 +21,7 @@ const PerThread<std::string> buffers;
 
 // Callers set only the fields that they need, so the others may be uninitialised.
 tm readDate(const tm* date) {
+  static_cast<void>(time::takeStamp(date, sizeof *date));
   readBytes(date, sizeof *date);
   tm copy = *date;
   copy.tm_zone = "UTC";
@@ -38,10 +41,18 @@ char* storeDateText(char* to, const tm& date) {
 HEDDLE_MODEL(void, tzset)() {}
 
 HEDDLE_MODEL(tm*, gmtime_r)(const time_t* time, tm* result) {
-  const time_t seconds = load(time);
+  const bool isReading = time::takeStamp(time, sizeof *time) != 0;
+  const time_t seconds = loadToPrint(time, sizeof *time);
   tm date{};
   if (gmtime_r(&seconds, &date) == nullptr) return nullWithErrno(EOVERFLOW);
   store(result, date);
+  // The date of a reading may be printed, but a branch on it cannot be decided.
+  if (isReading) {
+    for (int* field : {&result->tm_sec, &result->tm_min, &result->tm_hour, &result->tm_mday,
+                       &result->tm_mon, &result->tm_year, &result->tm_wday, &result->tm_yday}) {
+      time::putStamp(field, sizeof *field, time::unknown());
+    }
+  }
   return result;
 }
 HEDDLE_ALIAS(localtime_r, gmtime_r);
@@ -84,7 +95,7 @@ HEDDLE_MODEL(char*, asctime)(const tm* date) {
 
 HEDDLE_MODEL(char*, ctime_r)(const time_t* time, char* to) {
   tm date{};
-  const time_t seconds = load(time);
+  const time_t seconds = loadToPrint(time, sizeof *time);
   return gmtime_r(&seconds, &date) != nullptr ? storeDateText(to, date) : nullWithErrno(EOVERFLOW);
 }
 HEDDLE_MODEL(char*, ctime)(const time_t* time) {

@@ -10,15 +10,19 @@
 namespace heddle::runtime {
 namespace {
 
-// The kernel has one queue for the private operations on a word, and another for the shared ones.
 const void* queueOf(const void* word, int operation) {
-  return static_cast<const char*>(word) + ((operation & FUTEX_PRIVATE_FLAG) != 0 ? 0 : 1);
+  return (operation & FUTEX_PRIVATE_FLAG) != 0 ? word : sharedQueueOf(word);
 }
 
 long wait(void* word, int operation, unsigned expected, const timespec* timeout, unsigned mask,
           bool mayWakeSpuriously) {
-  if (timeout != nullptr && (!isValidTime(timeout) || load(&timeout->tv_sec) < 0)) {
-    return failWithErrno(EINVAL);
+  std::optional<Timeout> limit;
+  if (timeout != nullptr) {
+    const Clock clock =
+        (operation & FUTEX_CLOCK_REALTIME) != 0 ? Clock::RealTime : Clock::Monotonic;
+    const bool isAbsolute = (operation & FUTEX_CMD_MASK) == FUTEX_WAIT_BITSET;
+    limit = loadForKernel(timeout, isAbsolute ? std::optional(clock) : std::nullopt);
+    if (!limit) return failWithErrno(EINVAL);
   }
   const Patience patience = timeout != nullptr ? Patience::Try : Patience::Wait;
   const std::optional<FutexResult> modelled = finishRustWait(word, patience);
@@ -32,12 +36,7 @@ long wait(void* word, int operation, unsigned expected, const timespec* timeout,
     case FutexResult::TimedOut:
       break;
   }
-  if ((operation & FUTEX_CMD_MASK) == FUTEX_WAIT_BITSET) {
-    advanceClockTo(timeOf(timeout));
-  } else {
-    advanceClockBy(timeOf(timeout));
-  }
-  return failWithErrno(ETIMEDOUT);
+  return failWithErrno(giveUpAt(limit));
 }
 
 }  // namespace

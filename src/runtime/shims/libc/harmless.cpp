@@ -16,10 +16,10 @@ bool contains(Names names, std::string_view name) {
 }
 
 bool isIntegerFunction(std::string_view name) {
-  return contains({"abs", "labs", "llabs", "imaxabs", "div", "ldiv", "lldiv", "imaxdiv", "ffs",
-                   "ffsl", "ffsll", "htonl", "htons", "ntohl", "ntohs", "difftime",
-                   "__libc_current_sigrtmin", "__libc_current_sigrtmax"},
-                  name);
+  return contains(
+      {"abs", "labs", "llabs", "imaxabs", "div", "ldiv", "lldiv", "imaxdiv", "ffs", "ffsl", "ffsll",
+       "htonl", "htons", "ntohl", "ntohs", "__libc_current_sigrtmin", "__libc_current_sigrtmax"},
+      name);
 }
 
 // The locale is always "C", whose tables are constant.

@@ -11,6 +11,7 @@
 #include "runtime/os/model.hpp"
 #include "runtime/shims/libc/hidden_state.hpp"
 #include "runtime/shims/libc/system.hpp"
+#include "runtime/time/stamps.hpp"
 
 namespace heddle::runtime {
 namespace {
@@ -227,6 +228,7 @@ HEDDLE_MODEL(void, srandom)(unsigned seed) {
 HEDDLE_ALIAS(srand, srandom);
 
 HEDDLE_MODEL(int, rand_r)(unsigned* state) {
+  if (time::takeStamp(state, sizeof *state) != 0) askFor(Input::RandomBytes);
   unsigned seed = load(state);
   const int value = rand_r(&seed);
   store(state, seed);

@@ -98,9 +98,7 @@ int writeLock(pthread_rwlock_t* object, Writer writer) {
   return isTaken ? 0 : EBUSY;
 }
 
-int orTimeOut(int error, const timespec* deadline) {
-  return error == EBUSY ? timeOut(deadline) : error;
-}
+int orTimeOut(int error, Timeout deadline) { return error == EBUSY ? giveUpAt(deadline) : error; }
 
 // A spin lock is just one word. While it is free, that holds bits of its own address.
 constexpr std::uint32_t kSpinLocked = 1U << 31;
@@ -174,20 +172,21 @@ HEDDLE_MODEL(int, pthread_rwlock_trywrlock)(pthread_rwlock_t* lock) {
 }
 
 // Unlike a mutex, it checks the deadline even if it need not wait.
-HEDDLE_MODEL(int, pthread_rwlock_timedrdlock)(pthread_rwlock_t* lock, const timespec* deadline) {
-  return isValidTime(deadline) ? orTimeOut(readLock(lock, Patience::Try), deadline) : EINVAL;
-}
-HEDDLE_MODEL(int, pthread_rwlock_timedwrlock)(pthread_rwlock_t* lock, const timespec* deadline) {
-  if (!isValidTime(deadline)) return EINVAL;
-  return orTimeOut(writeLock(lock, Writer::WaitsForAWhile), deadline);
-}
 HEDDLE_MODEL(int, pthread_rwlock_clockrdlock)(pthread_rwlock_t* lock, clockid_t clock,
                                               const timespec* deadline) {
-  return isClockForWaits(clock) ? model_pthread_rwlock_timedrdlock(lock, deadline) : EINVAL;
+  const std::optional<Timeout> limit = loadDeadline(deadline, clock);
+  return limit ? orTimeOut(readLock(lock, Patience::Try), *limit) : EINVAL;
 }
 HEDDLE_MODEL(int, pthread_rwlock_clockwrlock)(pthread_rwlock_t* lock, clockid_t clock,
                                               const timespec* deadline) {
-  return isClockForWaits(clock) ? model_pthread_rwlock_timedwrlock(lock, deadline) : EINVAL;
+  const std::optional<Timeout> limit = loadDeadline(deadline, clock);
+  return limit ? orTimeOut(writeLock(lock, Writer::WaitsForAWhile), *limit) : EINVAL;
+}
+HEDDLE_MODEL(int, pthread_rwlock_timedrdlock)(pthread_rwlock_t* lock, const timespec* deadline) {
+  return model_pthread_rwlock_clockrdlock(lock, CLOCK_REALTIME, deadline);
+}
+HEDDLE_MODEL(int, pthread_rwlock_timedwrlock)(pthread_rwlock_t* lock, const timespec* deadline) {
+  return model_pthread_rwlock_clockwrlock(lock, CLOCK_REALTIME, deadline);
 }
 
 HEDDLE_MODEL(int, pthread_rwlock_unlock)(pthread_rwlock_t* object) {

@@ -35,6 +35,7 @@ static_assert(offsetof(Mutex, type) == offsetof(pthread_mutex_t, __data.__kind) 
 struct [[gnu::may_alias]] Condition {
   std::uint64_t word;  // read by each use, so that an unordered initialisation or free is a race
   Home home;
+  clockid_t clock;
 };
 
 // Null if it is destroyed and the user allows that. glibc then returns EINVAL.
@@ -207,14 +208,15 @@ HEDDLE_MODEL(int, pthread_mutex_trylock)(pthread_mutex_t* object) {
   return error == EDEADLK && !isRobust ? EBUSY : error;
 }
 
-HEDDLE_MODEL(int, pthread_mutex_timedlock)(pthread_mutex_t* mutex, const timespec* deadline) {
-  const int error = lock(mutex, Patience::Try);
-  return error == EBUSY ? timeOut(deadline) : error;
-}
-
 HEDDLE_MODEL(int, pthread_mutex_clocklock)(pthread_mutex_t* mutex, clockid_t clock,
                                            const timespec* deadline) {
-  return isClockForWaits(clock) ? model_pthread_mutex_timedlock(mutex, deadline) : EINVAL;
+  if (!isClockForWaits(clock)) return EINVAL;
+  const int error = lock(mutex, Patience::Try);
+  return error == EBUSY ? giveUpAt(loadDeadline(deadline, clock)) : error;
+}
+
+HEDDLE_MODEL(int, pthread_mutex_timedlock)(pthread_mutex_t* mutex, const timespec* deadline) {
+  return model_pthread_mutex_clocklock(mutex, CLOCK_REALTIME, deadline);
 }
 
 HEDDLE_MODEL(int, pthread_mutex_unlock)(pthread_mutex_t* object) {
@@ -265,10 +267,15 @@ HEDDLE_MODEL(int, pthread_mutex_setprioceiling)(pthread_mutex_t* object, int cei
 
 HEDDLE_MODEL(int, pthread_cond_init)(pthread_cond_t* condition,
                                      const pthread_condattr_t* attributes) {
-  if (attributes != nullptr) loadAttributes(attributes);
+  clockid_t clock = CLOCK_REALTIME;
+  if (attributes != nullptr) {
+    const pthread_condattr_t copy = loadAttributes(attributes);
+    pthread_condattr_getclock(&copy, &clock);
+  }
   checkIsIdle(condition, "initialised again");
   fillBytes(condition, 0, sizeof *condition);
   store(&reinterpret_cast<Condition*>(condition)->home, homeAt(condition));
+  store(&reinterpret_cast<Condition*>(condition)->clock, clock);
   return 0;
 }
 
@@ -282,11 +289,13 @@ HEDDLE_MODEL(int, pthread_cond_destroy)(pthread_cond_t* object) {
 }
 
 // With no deadline it is pthread_cond_wait.
-HEDDLE_MODEL(int, pthread_cond_timedwait)(pthread_cond_t* condition, pthread_mutex_t* object,
-                                          const timespec* deadline) {
+HEDDLE_MODEL(int, pthread_cond_clockwait)(pthread_cond_t* condition, pthread_mutex_t* object,
+                                          clockid_t clock, const timespec* deadline) {
+  if (!isClockForWaits(clock)) return EINVAL;
   use(condition).home = homeAt(condition);
-  if (deadline != nullptr && !isValidTime(deadline)) return EINVAL;
-  const Nanoseconds limit = deadline != nullptr ? timeOf(deadline) : 0;
+  const std::optional<Timeout> limit =
+      deadline != nullptr ? loadDeadline(deadline, clock) : std::nullopt;
+  if (deadline != nullptr && !limit) return EINVAL;
   Mutex* const mutex = open(object);
   if (mutex == nullptr) return EINVAL;
   if (!mayUnlock(*mutex)) return EPERM;
@@ -300,19 +309,19 @@ HEDDLE_MODEL(int, pthread_cond_timedwait)(pthread_cond_t* condition, pthread_mut
   if (!wasWoken) {
     // Not recorded as a read: a destruction that follows a broadcast may be unordered with it.
     requireAccessible(condition, 1);
-    advanceClockTo(limit);
+    timeOut(*limit);
   }
   if (const int error = lock(object, Patience::Wait)) return error;
   return wasWoken ? 0 : ETIMEDOUT;
 }
 
 HEDDLE_MODEL(int, pthread_cond_wait)(pthread_cond_t* condition, pthread_mutex_t* mutex) {
-  return model_pthread_cond_timedwait(condition, mutex, nullptr);
+  return model_pthread_cond_clockwait(condition, mutex, CLOCK_REALTIME, nullptr);
 }
 
-HEDDLE_MODEL(int, pthread_cond_clockwait)(pthread_cond_t* condition, pthread_mutex_t* mutex,
-                                          clockid_t clock, const timespec* deadline) {
-  return isClockForWaits(clock) ? model_pthread_cond_timedwait(condition, mutex, deadline) : EINVAL;
+HEDDLE_MODEL(int, pthread_cond_timedwait)(pthread_cond_t* condition, pthread_mutex_t* mutex,
+                                          const timespec* deadline) {
+  return model_pthread_cond_clockwait(condition, mutex, use(condition).clock, deadline);
 }
 
 HEDDLE_MODEL(int, pthread_cond_signal)(pthread_cond_t* condition) {

@@ -109,13 +109,13 @@ HEDDLE_MODEL(int, sem_trywait)(Semaphore* semaphore) {
   return takePermit(use(semaphore), Patience::Try) ? 0 : failWithErrno(EAGAIN);
 }
 
-HEDDLE_MODEL(int, sem_timedwait)(Semaphore* semaphore, const timespec* deadline) {
-  if (!isValidTime(deadline)) return failWithErrno(EINVAL);
-  return takePermit(use(semaphore), Patience::Try) ? 0 : failWithErrno(timeOut(deadline));
+HEDDLE_MODEL(int, sem_clockwait)(Semaphore* semaphore, clockid_t clock, const timespec* deadline) {
+  const std::optional<Timeout> limit = loadDeadline(deadline, clock);
+  return limit && takePermit(use(semaphore), Patience::Try) ? 0 : failWithErrno(giveUpAt(limit));
 }
 
-HEDDLE_MODEL(int, sem_clockwait)(Semaphore* semaphore, clockid_t clock, const timespec* deadline) {
-  return isClockForWaits(clock) ? model_sem_timedwait(semaphore, deadline) : failWithErrno(EINVAL);
+HEDDLE_MODEL(int, sem_timedwait)(Semaphore* semaphore, const timespec* deadline) {
+  return model_sem_clockwait(semaphore, CLOCK_REALTIME, deadline);
 }
 
 HEDDLE_MODEL(int, sem_getvalue)(Semaphore* semaphore, int* permits) {

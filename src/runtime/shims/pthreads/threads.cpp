@@ -202,15 +202,18 @@ HEDDLE_MODEL(int, pthread_tryjoin_np)(pthread_t handle, void** result) {
 }
 
 // glibc goes on waiting if the deadline is malformed.
-HEDDLE_MODEL(int, pthread_timedjoin_np)(pthread_t handle, void** result, const timespec* deadline) {
-  if (deadline == nullptr || !isValidTime(deadline)) return model_pthread_join(handle, result);
-  const int error = attemptJoin(handle, result);
-  return error == EBUSY ? timeOut(deadline) : error;
-}
-
 HEDDLE_MODEL(int, pthread_clockjoin_np)(pthread_t handle, void** result, clockid_t clock,
                                         const timespec* deadline) {
-  return isClockForWaits(clock) ? model_pthread_timedjoin_np(handle, result, deadline) : EINVAL;
+  if (!isClockForWaits(clock)) return EINVAL;
+  const std::optional<Timeout> limit =
+      deadline != nullptr ? loadDeadline(deadline, clock) : std::nullopt;
+  if (!limit) return model_pthread_join(handle, result);
+  const int error = attemptJoin(handle, result);
+  return error == EBUSY ? giveUpAt(limit) : error;
+}
+
+HEDDLE_MODEL(int, pthread_timedjoin_np)(pthread_t handle, void** result, const timespec* deadline) {
+  return model_pthread_clockjoin_np(handle, result, CLOCK_REALTIME, deadline);
 }
 
 HEDDLE_MODEL(int, pthread_detach)(pthread_t handle) {

@@ -8,6 +8,7 @@
 #include "runtime/core/tracing.hpp"
 #include "runtime/os/model.hpp"
 #include "runtime/shims/rust/test.hpp"
+#include "runtime/time/watchdogs.hpp"
 
 namespace heddle::runtime {
 namespace {
@@ -386,7 +387,10 @@ extern "C" {
 
 void __heddle_panic_is_explicit(std::uint64_t site) { progress->nextSite = site; }
 
-void __heddle_panic_begins() { beginPanic(); }
+void __heddle_panic_begins() {
+  time::noteFailure();
+  beginPanic();
+}
 
 void __heddle_panic_resumes(const void* payload) { resumePanic(addressOf(payload)); }
 

@@ -6,7 +6,9 @@
 #include "runtime/core/scheduler.hpp"
 #include "runtime/core/shared_state.hpp"
 #include "runtime/memory/atomics.hpp"
+#include "runtime/os/deadline.hpp"
 #include "runtime/os/model.hpp"
+#include "runtime/time/timeline.hpp"
 
 namespace heddle::runtime {
 namespace {
@@ -15,6 +17,9 @@ const PerThread<std::optional<Step>> blockedAt;
 
 // The slots of the threads that call `park` in some execution.
 const Refinement<std::vector<std::uint32_t>> parkers("parkers");
+
+// How often the thread had read a clock when its latest wait on a channel timed out.
+const PerThread<std::optional<std::uint32_t>> readingsAtTimeout;
 
 enum class TokenMove : std::uint8_t { None, Take, Leave };
 const PerThread<TokenMove> nextMove;
@@ -70,8 +75,16 @@ void __heddle_channel_blocks() { *blockedAt = machine.step; }
 
 // A change to a local of the channel's call: its own loop goes on, but a caller's may still be
 // idle.
-void __heddle_channel_times_out(const void* local) {
-  addToLog(LogEntry::What::Initialise, addressOf(local), 1);
+void __heddle_channel_times_out(const timespec* instant) {
+  timeOut(
+      {joinFields(loadField(&instant->tv_sec), loadField(&instant->tv_nsec, 4)), Clock::Monotonic});
+  addToLog(LogEntry::What::Initialise, addressOf(instant), 1);
+  *readingsAtTimeout = time::variablesSoFar();
+}
+
+// The next call on a channel reads the real clock first, to make its deadline.
+std::int64_t __heddle_channel_clock() {
+  return *readingsAtTimeout == time::variablesSoFar() ? INT64_MAX : INT64_MIN;
 }
 
 // Another thread is ending the process.

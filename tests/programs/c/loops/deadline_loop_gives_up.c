@@ -5,7 +5,7 @@
 static atomic_bool ready;
 
 static void waiter(void) {
-  time_t deadline = time(NULL) + 5;
+  time_t deadline = time(NULL) + 2;
   while (!ready) {
     if (time(NULL) > deadline) assert(!"gave up");
     sleep(1);

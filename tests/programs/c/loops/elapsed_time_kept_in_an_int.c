@@ -1,5 +1,5 @@
 // expect: ok
-// The leap that carries a loop past its deadline must look long in 32 bits too.
+// An elapsed time that wraps round in 32 bits is no livelock.
 #include "../support.h"
 
 static atomic_int never;

@@ -9,5 +9,5 @@ fn main() {
     let (_sender, receiver) = mpsc::channel::<()>();
     let start = Instant::now();
     while receiver.recv_timeout(Duration::from_secs(5)).is_err() && cfg!(for_ever) {}
-    assert_eq!(start.elapsed().as_secs(), 5);
+    assert!(start.elapsed().as_secs() >= 5);
 }
