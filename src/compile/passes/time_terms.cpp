@@ -20,7 +20,7 @@ bool isNumber(const Type* type) {
   return type->isFloatingPointTy() || (type->isIntegerTy() && type->getIntegerBitWidth() <= 128);
 }
 
-void addLeaves(Leaf place, const DataLayout& layout, SmallVector<Leaf, 2>& leaves) {
+void addLeaves(const Leaf& place, const DataLayout& layout, SmallVector<Leaf, 2>& leaves) {
   if (isNumber(place.type)) leaves.push_back(place);
   if (!place.type->isAggregateType()) return;
   auto* record = dyn_cast<StructType>(place.type);

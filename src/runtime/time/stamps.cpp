@@ -38,6 +38,11 @@ bool isTimed(Address address) {
   return isChecked(address) && (cellOf(address).flags & Cell::kTimed) != 0;
 }
 
+// Every load of code that follows times asks this.
+[[gnu::always_inline]] inline bool mayHoldTime(Address address, std::uint64_t size) {
+  return machine.holdsTimes && (size > kGranule || isTimed(address) || isTimed(address + size - 1));
+}
+
 // It may hold pieces of dead blocks, whose cells have lost the flag.
 std::span<Piece> overlapping(Address address, std::uint64_t size) {
   Piece* first = std::ranges::partition_point(
@@ -196,7 +201,7 @@ Term take(const void* function, std::uint32_t index) {
   return 0;
 }
 
-void give(const void* function, std::uint32_t index, Term term) {
+[[gnu::noinline]] void give(const void* function, std::uint32_t index, Term term) {
   if (std::ranges::any_of(*handed, [&](const Handed& earlier) {
         return earlier.function != function || earlier.index >= index;
       })) {
@@ -207,14 +212,13 @@ void give(const void* function, std::uint32_t index, Term term) {
 
 }  // namespace
 
-Term takeStamp(const void* address, std::uint64_t size) {
+[[gnu::noinline]] Term takeStamp(const void* address, std::uint64_t size) {
   const Address begin = addressOf(address);
-  if (!machine.holdsTimes || (size <= kGranule && !isTimed(begin) && !isTimed(begin + size - 1)))
-    return 0;
+  if (!mayHoldTime(begin, size)) return 0;
   return join(begin, size, follow(begin, size));
 }
 
-void putStamp(void* address, std::uint64_t size, Term term) {
+[[gnu::noinline]] void putStamp(void* address, std::uint64_t size, Term term) {
   for (const Piece& piece : split(addressOf(address), size, term)) {
     if (piece.end() <= addressOf(address) + size) addPiece(piece);
   }
@@ -253,7 +257,7 @@ using namespace heddle::runtime;        // NOLINT(google-build-using-namespace)
 using namespace heddle::runtime::time;  // NOLINT(google-build-using-namespace)
 
 Term __heddle_time_load(const void* address, std::uint64_t size) {
-  return takeStamp(address, size);
+  return mayHoldTime(addressOf(address), size) ? takeStamp(address, size) : 0;
 }
 
 void __heddle_time_store(void* address, std::uint64_t size, Term term) {
