@@ -1,6 +1,8 @@
 #include "compile/passes/influence.hpp"
 
 #include <llvm/IR/InstIterator.h>
+#include <llvm/IR/IntrinsicInst.h>
+#include <llvm/IR/PatternMatch.h>
 
 #include <map>
 
@@ -23,19 +25,72 @@ constexpr unsigned kMaxMembers = 400;
 // Null if the function's branches are not worth following.
 using TreeFinder = function_ref<const PostDominatorTree*(const Function&)>;
 
-bool drawsRandomNumber(const Instruction& instruction) {
+// The generator from which the instruction draws: its address, or null for one of the C library's.
+std::optional<const llvm::Value*> generatorOf(const Instruction& instruction) {
   const auto* call = dyn_cast<CallBase>(&instruction);
   const Function* callee = call != nullptr ? call->getCalledFunction() : nullptr;
-  if (callee == nullptr) return false;
+  if (callee == nullptr) return std::nullopt;
   const StringRef name = callee->getName();
-  if (name.starts_with("_ZNSt24uniform_int_distribution") ||
-      name.starts_with("_ZNSt23mersenne_twister_engine")) {
-    return name.contains("Ecl");  // operator()
+  if (name.contains("23mersenne_twister_engine") && name.contains("Ecl")) {  // operator()
+    if (name.starts_with("_ZNSt23mersenne_twister_engine")) return call->getArgOperand(0);
+    if (name.starts_with("_ZNSt24uniform_int_distribution")) return call->getArgOperand(1);
   }
-  return callee->isDeclaration() &&
-         is_contained({"rand", "random", "rand_r", "drand48", "lrand48", "arc4random",
-                       "arc4random_uniform", "_ZNSt13random_device9_M_getvalEv"},
-                      name);
+  if (!callee->isDeclaration()) return std::nullopt;
+  if (name == "rand_r" && call->arg_size() == 1) return call->getArgOperand(0);
+  const bool isHidden = is_contained({"rand", "random", "arc4random", "arc4random_uniform"}, name);
+  return isHidden ? std::optional<const llvm::Value*>(nullptr) : std::nullopt;
+}
+
+// Whether nothing but its seeding and its draws can touch the generator.
+bool isOnlyDrawnFrom(const llvm::Value* generator) {
+  if (generator == nullptr) return true;
+  return isa<AllocaInst>(generator) && all_of(generator->users(), [&](const User* user) {
+           if (const auto* store = dyn_cast<StoreInst>(user))
+             return store->getValueOperand() != generator;
+           const auto* call = dyn_cast<CallBase>(user);
+           const StringRef name = call != nullptr ? call->getCalledOperand()->getName() : "";
+           return isa<LifetimeIntrinsic>(user) ||
+                  generatorOf(*cast<Instruction>(user)) == generator ||
+                  (name.starts_with("_ZNSt23mersenne_twister_engine") && name.contains("E4seedE"));
+         });
+}
+
+// Whether the block heads a loop that takes steps of one up to a bound, and so ends.
+bool countsToBound(const BasicBlock& header) {
+  using namespace PatternMatch;  // NOLINT(google-build-using-namespace)
+  return any_of(header.phis(), [](const PHINode& phi) {
+    const auto isBound = [](const User* user) {
+      const auto* test = dyn_cast<ICmpInst>(user);
+      return test != nullptr &&
+             (test->isStrictPredicate() || test->getPredicate() == CmpInst::ICMP_NE);
+    };
+    return any_of(phi.incoming_values(), [&](llvm::Value* next) {
+      return isNextOfRange(*next, phi) ||
+             (match(next, m_Add(m_Specific(&phi), m_CombineOr(m_One(), m_AllOnes()))) &&
+              (any_of(phi.users(), isBound) || any_of(next->users(), isBound)));
+    });
+  });
+}
+
+// Whether every way through these blocks comes out of them.
+bool alwaysEnds(SmallPtrSet<const BasicBlock*, 8> blocks) {
+  blocks.remove_if([](const BasicBlock* block) { return countsToBound(*block); });
+  const auto isLast = [&](const BasicBlock* block) {
+    return none_of(successors(block),
+                   [&](const BasicBlock* next) { return blocks.contains(next); });
+  };
+  for (auto last = find_if(blocks, isLast); last != blocks.end(); last = find_if(blocks, isLast))
+    blocks.erase(*last);
+  return blocks.empty();
+}
+
+// The least number cannot be divided by -1.
+bool isSafeDividend(const Use& use) {
+  const auto& division = *cast<Instruction>(use.getUser());
+  if (!division.isIntDivRem() || use.getOperandNo() != 0) return false;
+  const llvm::Value* divisor = division.getOperand(1);
+  if (isHiddenDivisor(divisor)) divisor = cast<User>(divisor)->getOperand(0);
+  return !isa<ConstantInt>(divisor) || !cast<ConstantInt>(divisor)->isMinusOne();
 }
 
 bool mayFail(const Instruction& instruction) {
@@ -81,8 +136,7 @@ class Slice {
     if (isJump(user)) return isWatchdog(user) || followBranch(*user.getParent());
     if (const auto* store = dyn_cast<StoreInst>(&user))
       return use.getOperandNo() == 0 && (isInert(*store) || addVariable(*store));
-    const bool isDividend = user.isIntDivRem() && use.getOperandNo() == 0;
-    if (isPure(user) ? mayFail(user) && !isDividend : !isQuiet(user)) return false;
+    if (isPure(user) ? mayFail(user) && !isSafeDividend(use) : !isQuiet(user)) return false;
     add(user);
     return true;
   }
@@ -118,14 +172,15 @@ class Slice {
       append_range(pending, successors(block));
     }
     for (const PHINode& phi : join->phis()) add(phi);
-    return true;
+    return alwaysEnds(std::move(between));
   }
 
   bool addConditional(const Instruction& instruction) {
     if (isJump(instruction) || instruction.isLifetimeStartOrEnd()) return true;
-    const bool isHarmless = isPure(instruction)
-                                ? !mayFail(instruction)
-                                : isQuiet(instruction) || drawsRandomNumber(instruction);
+    const bool isHarmless =
+        isPure(instruction)
+            ? !mayFail(instruction)
+            : isQuiet(instruction) || (generatorOf(instruction) && isInert(instruction));
     if (isHarmless) {
       add(instruction);
       return true;
@@ -188,21 +243,30 @@ void markInertOperations(Module& module) {
       entry->second.emplace(const_cast<Function&>(function));
     return entry->second ? &*entry->second : nullptr;
   };
+  const auto mark = [&](Instruction* instruction) {
+    instruction->setMetadata(kInert, MDNode::get(module.getContext(), {}));
+  };
+  // A draw changes all later ones, so it is inert only if those are too.
+  std::map<const llvm::Value*, SmallVector<Instruction*, 2>> draws;
   for (Function& function : module) {
     for (Instruction& instruction : instructions(function)) {
       Slice slice(nullptr, findTree);
       if (const auto* store = dyn_cast<StoreInst>(&instruction)) {
         const bool mayBeStatistic =
             isa<Constant>(store->getPointerOperand()) || isUpdate(*store, store->getValueOperand());
-        if (!mayBeStatistic || !slice.addVariable(*store)) continue;
-      } else if ((instruction.isAtomic() && isa<LoadInst, AtomicRMWInst>(instruction)) ||
-                 drawsRandomNumber(instruction)) {
+        if (mayBeStatistic && slice.addVariable(*store) && slice.finish()) mark(&instruction);
+      } else if (instruction.isAtomic() && isa<LoadInst, AtomicRMWInst>(instruction)) {
         slice.add(instruction);
-      } else {
-        continue;
+        if (slice.finish()) mark(&instruction);
+      } else if (const auto generator = generatorOf(instruction)) {
+        draws[*generator].push_back(&instruction);
       }
-      if (slice.finish()) instruction.setMetadata(kInert, MDNode::get(module.getContext(), {}));
     }
+  }
+  for (const auto& [generator, calls] : draws) {
+    Slice slice(nullptr, findTree);
+    for (const Instruction* call : calls) slice.add(*call);
+    if (isOnlyDrawnFrom(generator) && slice.finish()) for_each(calls, mark);
   }
 }
 

@@ -155,6 +155,7 @@ class CounterAnalysis {
 
   // `count % m` or `count & mask`, which is only compared with constants.
   bool addRemainder(Instruction& remainder, std::int64_t offset) {
+    if (offset < 0) return false;  // it starts below zero, where remainders differ
     const APInt* constant = nullptr;
     const bool isMask = match(&remainder, m_And(m_Value(), m_LowBitMask(constant)));
     if (!isMask && !match(&remainder, m_IRem(m_Value(), m_APInt(constant)))) return false;
@@ -196,7 +197,8 @@ class CounterAnalysis {
 
   // The value `counter + offset` is read as a signed or an unsigned number.
   void addWrap(bool isSigned, std::int64_t offset) {
-    if (counter_.overflowsAsSigned == isSigned) return;
+    // A value that runs ahead of the counter wraps round only as that is about to overflow.
+    if (counter_.overflowsAsSigned == isSigned && offset * counter_.step >= 0) return;
     const unsigned bits = type_->getBitWidth();
     addThreshold(
         ConstantInt::get(type_, isSigned ? APInt::getSignedMinValue(bits) : APInt(bits, 0)),

@@ -41,12 +41,12 @@ void onOpening() {
   Opening* const earlier = std::ranges::find_if(own.openings, [&](const Opening& each) {
     return each.loop == own.watch.loop && each.series == own.watch.series && each.state == state;
   });
-  if (earlier == own.openings.end()) {
-    own.openings.push({own.watch.loop, own.watch.series, state, machine.step});
-  } else {
-    endPeriod(own.watch.loop, std::exchange(earlier->step, machine.step), own.watch.period,
-              own.watch.movesOn);
+  if (earlier != own.openings.end()) {
+    endPeriod(own.watch.loop, earlier->step, own.watch.period, own.watch.movesOn);
+    // Periods must not overlap.
+    own.openings.removeIf([&](const Opening& each) { return each.loop == own.watch.loop; });
   }
+  own.openings.push({own.watch.loop, own.watch.series, state, machine.step});
 }
 
 }  // namespace

@@ -193,7 +193,9 @@ class Judge {
 
   static bool addToSum(const LogEntry& entry) {
     for (Sum& sum : *sums) {
-      if (sum.address != entry.address || sum.size != entry.size) continue;
+      if (sum.address >= entry.address + entry.size || entry.address >= sum.address + sum.size)
+        continue;
+      if (sum.address != entry.address || sum.size != entry.size) return false;
       sum.difference += entry.difference;
       return true;
     }

@@ -218,6 +218,7 @@ class BackEdge {
     }
     if (period.gap != kNoLocation) {
       visit_.gapSeries = series != 0 ? series : machine.step;
+      noteIdleRounds(earlier.mark.steps);
       watchForGap({loop_, visit_.gapSeries, now.registers, period, movesOn});
     } else if (isOneRound && !movesOn && visit_.elasticSince == 0 && period.onlyReads() &&
                tryRetract(start_)) {
@@ -225,6 +226,7 @@ class BackEdge {
       return false;
     } else {
       endPeriod(loop_, earlier.mark.steps, period, movesOn);
+      visit_.heads = 0;  // periods must not overlap, so that each can be left out alone
     }
     return true;
   }

@@ -36,6 +36,9 @@ struct Period {
 // Each thread's are in the order of their ends, so an inner loop's come before the outer one's.
 const RunState<RunList<Period>> periods;
 
+// Their periods run from gap to gap, so the first few of these lie outside all periods.
+const RunState<RunList<Period>> idleRounds;
+
 struct Budget {
   Address loop;
   std::uint32_t periods;
@@ -54,15 +57,38 @@ const Period* periodOf(const Event& event) {
   return found != periods->end() ? found : nullptr;
 }
 
+const Period* idleRoundOf(const Event& event) {
+  if (!idleRounds.isUsed()) return nullptr;
+  const Period* found =
+      std::ranges::find_if(*idleRounds, [&](const Period& each) { return each.contains(event); });
+  return found != idleRounds->end() ? found : nullptr;
+}
+
+// Whether the read is in an idle round from which only other waiting has read.
+bool isInSpareRound(const Event& read) {
+  const Graph& graph = machine.graph();
+  const Period* round = idleRoundOf(read);
+  return round != nullptr && std::ranges::none_of(graph.events(), [&](const Event& other) {
+           return other.reads() && other.thread != read.thread && other.source != kInitial &&
+                  round->contains(graph[other.source]) && !isInPeriod(other) &&
+                  idleRoundOf(other) == nullptr;
+         });
+}
+
+bool isReal(const Event& read) {
+  return !read.blocked && !isInPeriod(read) && !isInSpareRound(read);
+}
+
 // A read that got something from a period.
 struct Sighting {
   const Period* period;
-  const Event* read;  // null for a plain one
+  const Event* read;  // null if it is a plain one, or got nothing new
   bool isDirect;      // the read is itself no part of waiting
   bool isFirst;       // of those of this read
 };
 const CheckState<std::vector<Sighting>> sightings;
 const CheckState<std::vector<Stamp>> sawPeriods;
+const CheckState<bool> isOverBudget;
 
 Stamp predecessorOf(const Event& write) {
   return machine.graph().writeAt(write.action.location, write.position - 1);
@@ -77,9 +103,21 @@ bool releasesAsMuch(const Event& write, Stamp earlier) {
   return graph.isRelease(write) && views::holds(graph.happensBefore(graph.stampOf(write)), other);
 }
 
+// Whether `update` adds to the word in a period that has taken it all back by `last`.
+bool isTakenBackBy(const Event& update, const Event& last) {
+  const Graph& graph = machine.graph();
+  const Period* period = periodOf(update);
+  const Update how = update.action.update;
+  if (period == nullptr || period->drifts || (how != Update::Add && how != Update::Subtract))
+    return false;
+  return std::ranges::none_of(graph.location(last.action.location).writes, [&](Stamp write) {
+    return graph[write].position > last.position && period->contains(graph[write]);
+  });
+}
+
 // The write that a reader of `write` could read instead if some periods were left out, and get no
-// other value and no more order. Those are this period, or a run of overlapping ones that only
-// update the word.
+// other value and no more order. Those are this period, or a run of interleaved ones that add to
+// the word and take that back. Sums commute, so any of those can stay.
 std::optional<Stamp> findSubstitute(const Event& write, const Period& period) {
   const Graph& graph = machine.graph();
   const auto isSame = [&](Stamp other) {
@@ -92,11 +130,10 @@ std::optional<Stamp> findSubstitute(const Event& write, const Period& period) {
     onlyUpdates = onlyUpdates && graph[earlier].updates();
   }
   if (isSame(earlier) && (onlyUpdates || releasesAsMuch(write, earlier))) return earlier;
-  while (onlyUpdates && earlier != kInitial && graph[earlier].updates() &&
-         periodOf(graph[earlier]) != nullptr) {
+  earlier = graph.stampOf(write);
+  while (earlier != kInitial && isTakenBackBy(graph[earlier], write))
     earlier = predecessorOf(graph[earlier]);
-  }
-  return onlyUpdates && isSame(earlier) ? std::optional(earlier) : std::nullopt;
+  return earlier != graph.stampOf(write) && isSame(earlier) ? std::optional(earlier) : std::nullopt;
 }
 
 // Finds the periods on which the value of `source` depends. An update that does not look at the
@@ -121,12 +158,50 @@ void traceValue(Stamp source, const Event* read, bool isDirect) {
   }
 }
 
+// Whether the read is in a period that is needed, or that goes on to show a value of its own.
+bool handsOn(const Event* read) {
+  const Period* period = read != nullptr ? periodOf(*read) : nullptr;
+  if (period == nullptr) return false;
+  const auto seesDirectly = [&](const Sighting& each) {
+    return each.period == period && each.isDirect;
+  };
+  if (period->hasTransients || period->drifts || std::ranges::any_of(*sightings, seesDirectly))
+    return true;
+  // What an unlock shows is that nothing is left of the period.
+  for (Step step = read->step; step < period->to; step++) {
+    const Event& write = machine.graph().at(period->thread, step);
+    if (write.writes && !writesBack(write) && !findSubstitute(write, *period) &&
+        (isOfValue(write) || takesLock(write.action))) {
+      return true;
+    }
+  }
+  return false;
+}
+
+// Two threads may keep a value alive between their periods. A real read of such a period can force
+// them to hand it on, even if it gets nothing new.
+void findForcedPeriods() {
+  const Graph& graph = machine.graph();
+  std::set<const Period*> handedOn;
+  for (const Sighting& each : *sightings) {
+    if (handsOn(each.read) && each.read->thread != each.period->thread)
+      handedOn.insert(each.period);
+  }
+  if (handedOn.empty()) return;
+  for (const Event& read : graph.events()) {
+    if (!looksAtValue(read) || read.source == kInitial || !isReal(read)) continue;
+    const Period* period = periodOf(graph[read.source]);
+    if (handedOn.contains(period) && period->thread != read.thread)
+      sightings->push_back({period, nullptr, true, true});
+  }
+}
+
 void findSightings() {
   const Graph& graph = machine.graph();
   sightings->clear();
   for (const Event& read : graph.events()) {
     if (!read.reads() || read.source == kInitial) continue;
-    const bool isDirect = !read.blocked && !isInPeriod(read);
+    const bool isDirect = isReal(read);
     if (looksAtValue(read)) traceValue(read.source, &read, isDirect);
     const Event& write = graph[read.source];
     if (write.thread != read.thread && !read.blocked && showsTransients(write))
@@ -136,6 +211,7 @@ void findSightings() {
     if (indexOf(location) < atomicObjects->size() && atomicObjectAt(location).isReadOtherwise)
       traceValue(graph.lastWrite(location), nullptr, true);
   }
+  findForcedPeriods();
 }
 
 // What the period did, whatever it read.
@@ -163,7 +239,11 @@ std::uint32_t countNeeded(ThreadId thread, Address loop) {
   for (const auto& [period, read, isDirect, isFirst] : *sightings) {
     if (period->thread != thread || period->loop != loop || direct.contains(period)) continue;
     const Period* observer = read != nullptr ? periodOf(*read) : nullptr;
-    if (observer != nullptr || !isFirst) signatures.insert(signatureOf(*period));
+    if (observer == nullptr && read != nullptr) observer = idleRoundOf(*read);
+    // Equal periods count once between two that are seen directly.
+    const auto stretch =
+        handsOn(read) ? std::distance(direct.begin(), direct.lower_bound(period)) : 0;
+    if (observer != nullptr || !isFirst) signatures.insert(mix(signatureOf(*period), stretch));
     if (!isFirst) continue;
     // Had a thread's last read led anywhere, it would be a direct one in another run.
     const bool isLast = machine.graph().latest(read->thread) == machine.graph().stampOf(*read);
@@ -179,6 +259,7 @@ bool raiseBudget(Address loop, std::uint32_t needed) {
   constexpr const char* kMessage = "another thread can tell how often this loop has gone round";
   if (needed >= kLargestBudget) {
     addCutAt(loop, kMessage);
+    *isOverBudget = true;
     return false;
   }
   if (needed >= kModestBudget) noteOpenLoop({loop, kMessage, {loop}});
@@ -214,13 +295,20 @@ void endPeriod(Address loop, Step from, const Iteration& period, bool movesOn) {
   stopThread(Stop::Spinning);
 }
 
+void noteIdleRounds(Step from) {
+  idleRounds->push({.from = from, .to = machine.step, .thread = machine.id});
+}
+
 bool learnFromPeriods() {
   sawPeriods->clear();
+  *isOverBudget = false;
   if (learnFromTries()) return true;
   if (!periods.isUsed()) return false;
   findSightings();
   for (const Sighting& each : *sightings) {
-    if (each.read != nullptr && (each.isDirect || isSeen(periodOf(*each.read))))
+    if (each.read != nullptr &&
+        (!isInPeriod(*each.read) || each.isDirect || isSeen(periodOf(*each.read))) &&
+        !each.read->blocked)
       sawPeriods->push_back(machine.graph().stampOf(*each.read));
   }
   std::set<std::pair<ThreadId, Address>> counted;
@@ -237,6 +325,8 @@ bool learnFromPeriods() {
 }
 
 const std::vector<Stamp>& readsThatSawPeriods() { return *sawPeriods; }
+
+bool needsMorePeriods() { return *isOverBudget; }
 
 bool isInPeriod(const Event& event) { return isPartOfWaiting(event) || periodOf(event) != nullptr; }
 

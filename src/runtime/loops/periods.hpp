@@ -13,10 +13,10 @@
 // just so many, and the search meets that prefix. So a search that ends has had a large enough
 // budget.
 //
-// Periods that see only each other, as when two threads back off in turn, can do so for ever. Among
-// those, periods that perform the same actions count once. That would miss a behaviour which needs
-// two such threads to hand something back and forth through equal periods, while others make
-// progress that depends on how long they keep it up.
+// Periods that see only each other, as when two threads back off in turn, can do so for ever. But a
+// period can last as long as it likes, so such a chain needs a further link only to do something
+// new, or because a read that is no part of waiting has found an earlier link over. So each period
+// that such a read touches counts, and between two of those, equal periods count once.
 #pragma once
 
 #include <vector>
@@ -32,12 +32,17 @@ namespace heddle::runtime {
 // loop could not repeat it for ever.
 void endPeriod(Address loop, Step from, const Iteration& period, bool movesOn);
 
+// The running thread's events from `from` lead from a head to an equal one, through a gap.
+void noteIdleRounds(Step from);
+
 // The rest is for the end of a run.
 
 // Returns whether the search must start again.
 [[nodiscard]] bool learnFromPeriods();
 // What that found: the reads which saw a period, and which the execution cannot do without.
 [[nodiscard]] const std::vector<Stamp>& readsThatSawPeriods();
+// And whether the run needs more periods than any budget allows, so that it was cut.
+[[nodiscard]] bool needsMorePeriods();
 
 [[nodiscard]] bool isInPeriod(const Event& event);
 // Whether plain memory may show something in the period of this write that it does not afterwards.

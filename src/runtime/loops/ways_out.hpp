@@ -6,8 +6,9 @@
 // hang, and each such step that a run which ended has taken. A hang of which no step was ever taken
 // is confirmed when the search is over, and reported by the next one.
 //
-// A step is known by its thread, its position, and the values that it and the next read get. A hang
-// would be missed if a step that agrees in all of those led out of a different state.
+// A step excuses a hang only if it was taken from the same state: after the same causal history,
+// and with each later read of its thread finding what the hang has to offer. If a step only looks
+// the same, the hang is neither excused nor confirmed, and the verdict is incomplete.
 #pragma once
 
 #include <optional>
@@ -23,7 +24,7 @@ void noteWaysOut();
 
 // For the end of a search. Returns whether it must start again.
 [[nodiscard]] bool confirmHang();
-// Whether some doubtful hang has no known way out.
+// Whether some doubtful hang has no certain way out.
 [[nodiscard]] bool hasOpenHang();
 
 }  // namespace heddle::runtime

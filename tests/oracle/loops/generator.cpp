@@ -112,6 +112,11 @@ class Generator {
         emit(Op::WeakExchange, place, 2);
         return jump(out, kValue, Test::Differs, 0);
       case 8:
+        if (oneIn(2)) {
+          change(Op::Flip, kSide);
+          unless(kSide, Test::Equal, 0, [&] { emit(Op::Store, place, 1); });
+          return unless(kSide, Test::Differs, 0, [&] { emit(Op::Store, place, 0); });
+        }
         return emit(Op::Store, place, below(2));
       case 9:
         emit(Op::Load, place);

@@ -63,13 +63,15 @@ void build(const std::string& heddle, const std::vector<Sample>& samples, const 
   if (!fs::exists(program)) throw std::runtime_error(errors);
 }
 
-// Every atomic is sequentially consistent, so all models give the same outcomes.
-std::string check(const fs::path& program, std::size_t position, std::uint64_t seed) {
+// Every atomic is sequentially consistent, so RC11 gives the same outcomes as SC. Only a failed try
+// orders less there.
+std::string check(const fs::path& program, std::size_t position, const Sample& sample) {
+  const bool isWeak = sample.seed % 2 != 0 && sample.text.find("trylock") == std::string::npos;
   return outputOf(fmt::format(
       "HEDDLE_RUN=check HEDDLE_SYMBOLIZER=false HEDDLE_OPTIONS='--format json -j 1 --no-fix "
       "--no-other-inputs --checkpoint /dev/null --max-executions {} --timeout 2 --model {}' "
       "'{}' {} 2>&1",
-      kMostExecutions, seed % 2 == 0 ? "sc" : "rc11", program.string(), position));
+      kMostExecutions, isWeak ? "rc11" : "sc", program.string(), position));
 }
 
 std::string verdictIn(const std::string& json) {
@@ -88,11 +90,11 @@ int compare(const std::string& heddle, std::size_t count, std::uint64_t seed,
     build(heddle, samples, program);
     for (std::size_t position = 0; position < samples.size(); position++) {
       const Sample& sample = samples[position];
-      const std::string output = check(program, position, sample.seed);
+      const std::string output = check(program, position, sample);
       const std::string verdict = verdictIn(output);
       verdicts[verdict]++;
       if (verdict == "incomplete") {
-        fmt::print("// seed {} is incomplete\n", sample.seed);
+        fmt::print("// seed {} is incomplete: {:.300}\n", sample.seed, output);
       } else if (sample.hangs ? !verdict.ends_with("lock") : verdict != "ok") {
         disagreements++;
         fmt::print("// seed {} should {}: {:.300}\n{}\n", sample.seed,
