@@ -63,6 +63,7 @@ add_library(heddle_compile STATIC
   passes/atomics.cpp
   passes/await_loops.cpp
   passes/bounds.cpp
+  passes/compound_literals.cpp
   passes/coroutines.cpp
   passes/definedness.cpp
   passes/effects.cpp

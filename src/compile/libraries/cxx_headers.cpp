@@ -177,6 +177,32 @@ void endSharedObject(Function& function) {
   }
 }
 
+// An optional or a variant keeps its storage when its value is destroyed. The storage is made
+// uninitialised, so that a reference to the old value cannot be used unnoticed. In both, it comes
+// first, and the next field says what it holds.
+void forgetDestroyedValue(Function& function) {
+  const StringRef name = function.getName();
+  const bool destroys =
+      (name.starts_with("_ZNSt22_Optional_payload_baseI") && name.ends_with("E10_M_destroyEv")) ||
+      (name.starts_with("_ZNSt8__detail9__variant16_Variant_storageI") &&
+       name.ends_with("E8_M_resetEv"));
+  if (!destroys) return;
+  for (Instruction& instruction : instructions(function)) {
+    auto* store = dyn_cast<StoreInst>(&instruction);
+    auto* tag =
+        store != nullptr ? dyn_cast<GetElementPtrInst>(store->getPointerOperand()) : nullptr;
+    APInt offset(64, 0);
+    if (tag == nullptr || !tag->accumulateConstantOffset(function.getDataLayout(), offset))
+      continue;
+    const std::uint64_t size = offset.getZExtValue();
+    IRBuilder<> builder(&function.getEntryBlock().front());
+    llvm::Value* nothing = builder.CreateAlloca(ArrayType::get(builder.getInt8Ty(), size));
+    builder.SetInsertPoint(store->getParent()->getTerminator());
+    builder.CreateMemCpy(function.getArg(0), {}, nothing, {}, size);
+    return;
+  }
+}
+
 // Given both policies, as it is by default, libstdc++'s std::async always starts a thread. The
 // runtime chooses one instead; see runtime/choices/library_choices.hpp.
 void chooseLaunchPolicy(Function& function) {
@@ -235,6 +261,7 @@ void adaptCxxHeaders(Module& module) {
     watchEndNodes(function);
     guardPoppedElements(function);
     endSharedObject(function);
+    forgetDestroyedValue(function);
     chooseLaunchPolicy(function);
   }
 }

@@ -10,6 +10,7 @@
 #include "compile/passes/assembly.hpp"
 #include "compile/passes/atomic_calls.hpp"
 #include "compile/passes/code_kind.hpp"
+#include "compile/passes/compound_literals.hpp"
 #include "compile/passes/effects.hpp"
 #include "compile/passes/intrinsics.hpp"
 #include "compile/passes/loop_counters.hpp"
@@ -177,6 +178,7 @@ void prepareBody(Function& function, const DroppedAttributes& dropped, PassRunne
     instruction.dropUnknownNonDebugMetadata(LLVMContext::MD_loop);
   }
   splitMaskedAccesses(function, runner);
+  markCompoundLiterals(function);
   copyStackArguments(function);
   attachVariables(function);
 

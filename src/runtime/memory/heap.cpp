@@ -53,7 +53,9 @@ void bringToLife(Address begin, std::uint64_t size, Contents contents) {
 
 Address place(Area& area, std::uint64_t size, std::uint64_t alignment, Contents contents,
               const abi::Variable* variable, Region::Storage storage, Origin origin = {}) {
-  const Address begin = roundUp(area.top, std::max(alignment, kGranule));
+  // An odd multiple, so that a program which needs more than it asked for never gets it by luck.
+  const std::uint64_t unit = std::max(alignment, kGranule);
+  const Address begin = roundUp(area.top + unit, 2 * unit) - unit;
   area.top = begin + size + redZoneAfter(size);
   area.highest = std::max(area.highest, area.top);
   area.blocks.push({begin, size, variable, machine.step, storage, origin});

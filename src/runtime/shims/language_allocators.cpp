@@ -1,4 +1,5 @@
 // C++'s `new` and `delete`, and Rust's default allocator.
+#include "runtime/core/faults.hpp"
 #include "runtime/shims/libc/heap.hpp"
 
 namespace heddle::runtime {
@@ -7,6 +8,15 @@ namespace {
 
 Origin originOfNew(std::uint64_t alignment, bool isArray) {
   return Origin::of(isArray ? Allocator::NewArray : Allocator::New, alignment);
+}
+
+// Rust's allocator API leaves a request for no bytes undefined. Its own containers never make one.
+std::size_t checkedRustSize(std::size_t size) {
+  if (size == 0 && !isAllowed(Allowance::MismatchedFree)) {
+    fail(Verdict::Assertion,
+         "Rust's allocator is asked for 0 bytes (if that is intended, --allow mismatched-free)");
+  }
+  return size;
 }
 
 }  // namespace
@@ -32,12 +42,13 @@ void __heddle_delete(void* block, std::size_t size, std::size_t alignment, bool 
 
 // The allocator of a Rust program that has no #[global_allocator].
 void* __heddle_rust_alloc(std::size_t size, std::size_t alignment) {
-  return allocateBlock(size, alignment, Contents::Uninitialised,
+  return allocateBlock(checkedRustSize(size), alignment, Contents::Uninitialised,
                        Origin::of(Allocator::Rust, alignment));
 }
 
 void* __heddle_rust_alloc_zeroed(std::size_t size, std::size_t alignment) {
-  return allocateBlock(size, alignment, Contents::Zero, Origin::of(Allocator::Rust, alignment));
+  return allocateBlock(checkedRustSize(size), alignment, Contents::Zero,
+                       Origin::of(Allocator::Rust, alignment));
 }
 
 void __heddle_rust_dealloc(void* block, std::size_t size, std::size_t alignment) {
@@ -46,7 +57,7 @@ void __heddle_rust_dealloc(void* block, std::size_t size, std::size_t alignment)
 
 void* __heddle_rust_realloc(void* block, std::size_t size, std::size_t alignment,
                             std::size_t newSize) {
-  return moveBlock(block, newSize,
+  return moveBlock(block, checkedRustSize(newSize),
                    {"Rust's `realloc`", Origin::of(Allocator::Rust, alignment), size});
 }
 }
