@@ -43,7 +43,7 @@ void attachAll(Observers& observers) {
   time::attachVerdicts(observers);
 
   attachLimits(observers);
-  observers.searchCut.attach(addCut);
+  observers.searchCut.attach([](const std::string& message) { addCut(message); });
   attachGaps(observers);
 
   attachLifecycle(observers);

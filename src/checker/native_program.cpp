@@ -44,7 +44,7 @@ RunEnd NativeProgram::run(Execution& execution) {
 
 // The search keeps no stacks or output, so a failing run is made again with a trace. The replay
 // may schedule the threads otherwise and meet the fault from its other side.
-// The refinement that it may learn is that a race is declared.
+// If the race turns out to be declared, that is a refinement and nothing is reported.
 bool NativeProgram::explain(Graph& graph) {
   Fault first = *runOutcome().fault;
   beginTrace(first.point.address, first.point.size);

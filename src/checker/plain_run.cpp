@@ -1,5 +1,6 @@
 #include "checker/plain_run.hpp"
 
+#include <cxxabi.h>
 #include <sys/mman.h>
 
 #include <chrono>
@@ -160,6 +161,10 @@ const void* formOfHook(std::string_view name) {
       {"google_test_run", nothing}, {"google_test_result", nothing},
       {"statistics", nothing}, {"retries_start_afresh", nothing},
       {"loop_round", endRound}, {"forget", nothing}, {"end_shared_object", nothing},
+      {"read_text_field", nothing}, {"compiler_fence", nothing},
+      {"spare_tries", nothing}, {"try_fails_spuriously", nothing}, {"launch_policy", keep},
+      {"destroy_at_thread_exit", __cxxabiv1::__cxa_thread_atexit},
+      {"count_sightings", nothing}, {"counter_is_watchdog", nothing},
       {"mock_lock", nothing}, {"mock_unlock", nothing}};
   // clang-format on
   for (const Form& form : kForms) {

@@ -85,7 +85,7 @@ void runThreadsOfClient(void* (*routine)(void*)) {
   ClientRun& run = *state;
   for (std::size_t index = 0; index < run.client->setUp; index++) makeCall(index);
   run.isOwnerAlone = false;
-  // Different arguments keep them from being symmetric threads, which their ids would not allow.
+  // Different arguments keep them from being symmetric, which their ids would not allow.
   for (std::uint32_t number = 0; number < run.client->threads; number++) {
     Thread& thread = spawnThread(routine, pointerTo(number));
     thread.function = 0;

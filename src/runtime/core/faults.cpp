@@ -48,14 +48,6 @@ void restartSearch() {
   leaveRun();
 }
 
-void noteAssumption(const char* text) { noteAssumptionAt(text, 0); }
-void noteAssumptionAt(const char* text, Address site) {
-  const auto isSame = [&](const Noted& other) { return other.site == site && other.id == text; };
-  if (std::ranges::any_of(*noted, isSame)) return;
-  noted->push_back({text, site});
-  addAssumption({"", text, site != 0 ? unwindCallStack() : CallStack{}});
-}
-
 void noteAssumption(report::AssumptionKind kind) { noteAssumptionAt(kind, 0); }
 
 void noteAssumptionAt(report::AssumptionKind kind, Address site) {

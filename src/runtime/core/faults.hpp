@@ -28,8 +28,6 @@ namespace heddle::runtime {
 // Lists something that the verdict rests on, once for each id and site. The id must be a literal.
 void noteAssumption(report::AssumptionKind kind);
 void noteAssumptionAt(report::AssumptionKind kind, Address site);
-void noteAssumption(const char* text);
-void noteAssumptionAt(const char* text, Address site);
 
 // For one whose text is put together at run time.
 void addAssumption(Assumption assumption);

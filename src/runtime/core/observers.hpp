@@ -55,7 +55,7 @@ struct Observers {
   // The running thread is about to end the run with this fault. An observer may stop it instead.
   Hook<void(Fault& fault)> faultRaised;
   // Some part of the search is left out where the running thread is, so the verdict is not ok.
-  Hook<void(std::string message)> searchCut;
+  Hook<void(const std::string& message)> searchCut;
 
   // The run heap has no more room. The observer must end the run.
   Hook<void()> runHeapFull;

@@ -16,7 +16,8 @@ void resumeStartUp();
 
 // The rest is for the running thread.
 
-// Hands over to the checker, which takes the baseline. Returns once in each run.
+// Ends start-up: hands over to the checker, which takes the first snapshot. Every run then
+// continues from that snapshot, so this returns once in each.
 void leaveStartUp();
 // Lets other threads run, until this one is chosen again.
 void pause();

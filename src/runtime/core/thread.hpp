@@ -36,8 +36,8 @@ struct Block {
   Region::Storage storage;
   Origin origin;
   bool isResized = false;  // `realloc` made it
-  // Of a dead heap block; nobody if that was in start-up. A local that has given way to a dead
-  // one has that one's thread and index here instead.
+  // Who freed a dead heap block, and when; nobody if that was in start-up. If a local was given a
+  // dead local's address, these two hold that one's thread and index instead.
   ThreadId freedBy = kNoThread;
   Step freedAt = 0;
 };
@@ -53,7 +53,7 @@ struct Area {
 // Why the runtime stopped a thread. Duplicate: another branch has what would follow.
 enum class Stop : std::uint8_t { None, Spinning, Assumption, Bound, Exit, Duplicate, BehindWriter };
 
-// The part of a thread that each run starts afresh, or from the baseline.
+// The part of a thread that each run starts afresh, or from a snapshot.
 struct ThreadState {
   void* context = nullptr;  // null until it first runs
   std::uint64_t turn = 0;   // names the last time that it ran, over all runs
@@ -64,12 +64,12 @@ struct ThreadState {
   void* argument = nullptr;
   void* result = nullptr;
   Address function = 0;           // to name it by
-  std::uint64_t stackCredit = 0;  // see memory/stacks.hpp
+  std::uint64_t stackCredit = 0;  // see memory/stack_use.hpp
   std::uint32_t spawned = 0;
   ThreadId heir = kNoThread;            // that got its identifier
-  ThreadId firstSymmetric = kNoThread;  // the oldest of its symmetric threads, itself included
+  ThreadId firstSymmetric = kNoThread;  // the oldest of its symmetric group
   std::uint16_t symmetricCount = 1;     // kept by that one
-  Step symmetryFrom = 0;                // its earlier spawns can get no more symmetric threads
+  Step symmetryFrom = 0;                // no new child is symmetric to one spawned before this
   bool hasPendingJoins = false;
   bool joinable = true;
   bool touchedMemory = false;  // since its latest event

@@ -181,7 +181,7 @@ LocationId resolveHidden(Address key) {
 }
 
 std::optional<Extent> widerExtent(Address address, std::uint64_t size) {
-  // A narrow store has given the part a life of its own.
+  // A narrow store has given the part an atomic object of its own.
   for (std::uint32_t index = cellOf(address).head; index != 0; index = shadow[index].next) {
     if (shadow[index].what != Record::What::Atomic) continue;
     const AtomicObject& object = atomicObjects[shadow[index].detail];

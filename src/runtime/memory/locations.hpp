@@ -18,8 +18,8 @@ struct Resolved {
 [[nodiscard]] Resolved resolve(const Access& access);
 void checkAgainstPlainReads(const Access& access);
 
-// The value with which the word's life began, unless a write to it happens before the present. It
-// is what a load may return, but it makes no event, so the search tries no other.
+// The value with which the word's atomic object began, unless a write to it happens before the
+// present. It is what a load may return, but it makes no event, so the search tries no other.
 [[nodiscard]] std::optional<Value> peekAtInitialValue(Address address, std::uint64_t size);
 
 // A word that the runtime keeps for `key`, outside the program's memory. It starts at zero.

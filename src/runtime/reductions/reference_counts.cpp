@@ -32,7 +32,7 @@ bool makesEvents(Address count) {
          contested->size() >= kMaxContested || std::ranges::count(*contested, count) != 0;
 }
 
-// Memory then has the count, and the next event begins a new life with it.
+// Memory then has the count, and the next event begins a new atomic object with it.
 void endEvents(Address count, std::uint8_t mask) {
   for (std::uint32_t index = cellOf(count).head; index != 0; index = shadow[index].next) {
     const Record& record = shadow[index];

@@ -1,3 +1,4 @@
+// The `futex` system call: checks its arguments, and hands it to the queues in os/sync.hpp.
 #include <fmt/core.h>
 #include <linux/futex.h>
 
