@@ -25,3 +25,16 @@ function(heddle_runtime_library name)
   target_link_options(${name} PRIVATE
     LINKER:--exclude-libs,ALL LINKER:-Bsymbolic LINKER:-z,defs LINKER:-z,now)
 endfunction()
+
+# Each event passes through several layers, so their small functions are inlined into each other
+# when the library is linked. The objects also hold machine code, for all else that links them.
+function(heddle_optimise_together library)
+  if(NOT CMAKE_BUILD_TYPE STREQUAL "Release" OR NOT CMAKE_CXX_COMPILER_ID STREQUAL "Clang"
+      OR CMAKE_CXX_COMPILER_VERSION VERSION_LESS 18 OR HEDDLE_SANITIZE OR HEDDLE_FUZZ)
+    return()
+  endif()
+  foreach(layer IN LISTS ARGN)
+    target_compile_options(${layer} PRIVATE -flto=full -ffat-lto-objects)
+  endforeach()
+  target_link_options(${library} PRIVATE -fuse-ld=lld -flto=full -ffat-lto-objects)
+endfunction()

@@ -18,7 +18,7 @@ namespace fs = std::filesystem;
 constexpr std::uint64_t kUnlimited = UINT64_MAX;
 constexpr std::chrono::milliseconds kLeastInterval{10};
 constexpr std::chrono::milliseconds kMostInterval{250};
-constexpr int kIntervalPerCost = 20;  // so measuring takes about a twentieth of the time at most
+constexpr int kIntervalPerCost = 100;  // so measuring takes about a hundredth of the time at most
 
 // The first number after `label`. A missing file, a missing label and a cgroup's "max" give none.
 std::uint64_t numberAfter(std::string_view label, std::string_view text, std::uint64_t otherwise) {

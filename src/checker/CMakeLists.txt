@@ -4,3 +4,5 @@ heddle_runtime_layer(heddle_checker
 target_link_libraries(heddle_checker PUBLIC heddle_modes)
 
 heddle_runtime_library(heddle_runtime entry.cpp)
+heddle_optimise_together(heddle_runtime
+  heddle_graph heddle_models heddle_explore heddle_core heddle_memory heddle_loops)

@@ -164,7 +164,7 @@ const void* formOfHook(std::string_view name) {
       {"read_text_field", nothing}, {"compiler_fence", nothing},
       {"spare_tries", nothing}, {"try_fails_spuriously", nothing}, {"launch_policy", keep},
       {"destroy_at_thread_exit", __cxxabiv1::__cxa_thread_atexit},
-      {"count_sightings", nothing}, {"counter_is_watchdog", nothing},
+      {"counter_is_watchdog", nothing},
       {"mock_lock", nothing}, {"mock_unlock", nothing}};
   // clang-format on
   for (const Form& form : kForms) {

@@ -75,16 +75,21 @@ class Judge {
  private:
   bool addEvents(Step from) {
     if (machine.step - from > kMaxJudgedEntries) return false;
+    const Graph& graph = machine.graph();
     for (Step step = from; step < machine.step; step++) {
-      const Event& event = machine.graph().at(machine.id, step);
+      const Event& event = graph.at(machine.id, step);
       const Kind kind = event.action.kind;
       if (kind == Kind::Spawn || kind == Kind::Join) return false;
-      if (event.accesses() && !(isOfValue(event) ? addAtomic(event) : addLibraryAccess(event)))
-        return false;
+      if (event.accesses() && !isOfValue(event) && !addLibraryAccess(event)) return false;
       iteration_.writes |= event.writes;
       iteration_.fences |= kind == Kind::Fence;
       iteration_.chooses |= (kind == Kind::Choice && !isOrdinaryOutcome(event)) || event.spurious;
       if (event.writes && mayRelease(event)) releases_++;
+    }
+    // Most iterations only read, and then every sum would be 0.
+    for (Step step = from; iteration_.writes && step < machine.step; step++) {
+      const Event& event = graph.at(machine.id, step);
+      if (event.accesses() && isOfValue(event) && !addAtomic(event)) return false;
     }
     return std::ranges::all_of(*balances, [](const Balance& each) { return each.held == 0; });
   }

@@ -12,8 +12,8 @@ namespace {
 constexpr std::size_t kMaxSnapshots = 24;
 constexpr std::uint64_t kMaxBytes = 2 << 20;  // of one
 // A new snapshot must spare each run this many events, and one more for each so many of its bytes.
-constexpr std::uint32_t kMinGain = 4;
-constexpr std::uint64_t kBytesPerEvent = 2048;
+constexpr std::uint32_t kMinGain = 2;
+constexpr std::uint64_t kBytesPerEvent = 4096;
 
 struct AreaMark {
   Address top;
@@ -195,7 +195,7 @@ void runFromSnapshot() {
 
   // The search backs up a few events at a time, so one right at the change would soon be lost.
   const std::uint32_t gap = unchanged - start.events;
-  const std::uint32_t gain = gap - gap / 4;
+  const std::uint32_t gain = gap - gap / 16;
   if (gain >= kMinGain + *expectedBytes / kBytesPerEvent && *count < kMaxSnapshots) {
     execution.pauseAt(start.events + gain);
     runThreads();
