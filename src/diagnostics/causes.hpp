@@ -13,18 +13,21 @@ namespace heddle::runtime {
 class Cause {
  public:
   // Why `earlier` does not happen before `later`.
-  [[nodiscard]] static Cause ofRace(const DiagnosticContext& context, const Point& earlier, const Point& later);
+  [[nodiscard]] static Cause ofRace(const DiagnosticContext& context, const Point& earlier,
+                                    const Point& later);
   // Whether weak memory had a part in what led up to `points`.
   [[nodiscard]] static Cause ofOutcome(const DiagnosticContext& context, const Timeline& timeline,
                                        const std::vector<Point>& points);
 
   void addTo(Focus& focus, const DiagnosticContext& context) const;
-  void explainRace(DiagnosticContext& context, const Narration& narration, LineNumber earlier, LineNumber later,
-                   report::Finding& finding) const;
-  void explainOutcome(DiagnosticContext& context, const Narration& narration, report::Finding& finding) const;
+  void explainRace(DiagnosticContext& context, const Narration& narration, LineNumber earlier,
+                   LineNumber later, report::Finding& finding) const;
+  void explainOutcome(DiagnosticContext& context, const Narration& narration,
+                      report::Finding& finding) const;
 
  private:
-  void explainLinks(DiagnosticContext& context, const Narration& narration, report::Finding& finding) const;
+  void explainLinks(DiagnosticContext& context, const Narration& narration,
+                    report::Finding& finding) const;
 
   std::vector<WeakLink> links_;
   std::optional<Timeline::StaleRead> stale_;

@@ -10,7 +10,8 @@ namespace heddle::runtime {
 [[nodiscard]] report::Finding explainFault(DiagnosticContext& context, const Fault& fault);
 
 // The parts of explainFault, each for its own verdicts.
-void explainRace(DiagnosticContext& context, const Fault& fault, const Point& earlier, report::Finding& finding);
+void explainRace(DiagnosticContext& context, const Fault& fault, const Point& earlier,
+                 report::Finding& finding);
 void explainBadAccess(DiagnosticContext& context, const Fault& fault, report::Finding& finding);
 void explainLeaks(DiagnosticContext& context, const Fault& fault, report::Finding& finding);
 void explainViolation(DiagnosticContext& context, const Fault& fault, report::Finding& finding);
