@@ -178,8 +178,9 @@ void findUsesWithin(llvm::Value& address, SmallVectorImpl<Use*>& found) {
 }
 
 // A string is a pointer, a size, and either 16 bytes of its own or a capacity. The loads are not
-// the program's, so they race with nothing. A pointer into storage that the string has given up, or
-// handed to another, is left to the checks of the heap.
+// the program's, so they race with nothing. A pointer into a block that the string has given up, or
+// handed to another, is left to the checks of the heap. One into its own bytes has no room once the
+// text has moved out of them.
 llvm::Value* roomInString(Builder& builder, llvm::Value* string, llvm::Value* pointer) {
   constexpr std::uint64_t kOwnCapacity = 15;
   const auto fieldAt = [&](unsigned word) {
@@ -197,8 +198,12 @@ llvm::Value* roomInString(Builder& builder, llvm::Value* string, llvm::Value* po
   llvm::Value* offset = builder.CreateSub(toBits(builder, pointer), begin);
   llvm::Value* room = builder.CreateBinaryIntrinsic(
       Intrinsic::usub_sat, builder.CreateAdd(load(1), builder.getInt64(1)), offset);
-  return builder.CreateSelect(builder.CreateICmpULE(offset, capacity), room,
-                              builder.getInt64(kUnlimitedRoom));
+  llvm::Value* isInOwnBytes = builder.CreateICmpULE(
+      builder.CreateSub(toBits(builder, pointer), toBits(builder, fieldAt(2))),
+      builder.getInt64(kOwnCapacity));
+  return builder.CreateSelect(
+      builder.CreateICmpULE(offset, capacity), room,
+      builder.CreateSelect(isInOwnBytes, builder.getInt64(0), builder.getInt64(kUnlimitedRoom)));
 }
 
 llvm::Value* offsetIn(Builder& builder, llvm::Value* array, llvm::Value* pointer) {
@@ -218,8 +223,9 @@ void checkAccess(Instruction& access, llvm::Value* pointer, llvm::Value* owner,
                  const Extent& extent) {
   Builder builder(&access);
   if (extent.kind == Extent::Kind::String) {
-    markRequirement(builder, builder.CreateIsNotNull(roomInString(builder, owner, pointer)),
-                    "a pointer into a `std::string` is used past its size");
+    markRequirement(
+        builder, builder.CreateIsNotNull(roomInString(builder, owner, pointer)),
+        "a pointer into a `std::string` is used past its size, or after its text has moved");
     return;
   }
   const std::uint64_t stride = access.getDataLayout().getTypeAllocSize(extent.element);

@@ -146,11 +146,7 @@ SmallVector<unsigned> findPrintedStrings(const CallBase& call, unsigned position
 
 void checkReadStrings(CallBase& call, const Buffers& buffers) {
   const auto reader = std::ranges::find(kTextReaders, libraryNameOf(call), &TextReader::name);
-  // A std::string always has its terminator.
-  if (reader == kTextReaders.end() || isOwn(call) || reader->first >= call.arg_size() ||
-      buffers.noun != kArrayField) {
-    return;
-  }
+  if (reader == kTextReaders.end() || isOwn(call) || reader->first >= call.arg_size()) return;
   Builder builder(&call);
   const SmallVector<unsigned> positions =
       reader->count == 0 ? findPrintedStrings(call, reader->first)
@@ -160,6 +156,12 @@ void checkReadStrings(CallBase& call, const Buffers& buffers) {
     llvm::Value* text = call.getArgOperand(position);
     llvm::Value* room = buffers.roomAt(builder, text, nullptr);
     if (room == nullptr) continue;
+    // A std::string always has its terminator, so only the start can be wrong.
+    if (buffers.noun != kArrayField) {
+      markRequirement(builder, builder.CreateIsNotNull(room),
+                      "text is read past the size of a `std::string`, or after it has moved");
+      continue;
+    }
     const FunctionCallee hook = call.getModule()->getOrInsertFunction(
         "__heddle_read_text_field", builder.getVoidTy(), text->getType(), room->getType());
     builder.CreateCall(hook, {text, room})->setDoesNotThrow();
